@@ -1,0 +1,1 @@
+gtest_main_dep = dependency('gtest_main', include_type: 'system')

@@ -1,0 +1,110 @@
+// What the emulator saw while a program ran. The emulator writes it; everything else reads it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace warplab {
+
+struct SourceLine {
+  std::string file;
+  int line = 0;  // 0 when unknown
+
+  auto operator<=>(const SourceLine&) const = default;
+};
+
+// One mistake, however many threads made it.
+struct Finding {
+  std::string kind;  // "out-of-bounds", "race", ...
+  std::string file;  // the user's own file, also when the fault lies in inlined library code
+  int line = 0;
+  std::string message;  // what happened: thread, block, buffer and offset
+  std::string cause;    // one sentence on what usually leads to it
+  SourceLine other;     // the second access of a race, or where memory was freed
+};
+
+// A feature that the emulator lacks: the grader's shortcoming, never the program's fault.
+struct Unsupported {
+  std::string feature;
+  std::string file;
+  int line = 0;
+};
+
+// Totals over warps. A request is one warp executing one memory instruction.
+struct Counts {
+  std::uint64_t instructions = 0;  // PTX instructions, one per warp
+  std::uint64_t float_instructions = 0;
+  std::uint64_t double_instructions = 0;
+  std::uint64_t slow_instructions = 0;  // divisions, remainders and special functions
+  std::uint64_t shuffles = 0;
+  std::uint64_t branches = 0;
+  std::uint64_t divergent_branches = 0;
+  std::uint64_t barriers = 0;
+  std::uint64_t fences = 0;
+  std::uint64_t global_load_requests = 0;
+  std::uint64_t global_load_sectors = 0;
+  std::uint64_t global_store_requests = 0;
+  std::uint64_t global_store_sectors = 0;
+  std::uint64_t global_ideal_sectors = 0;  // what the same distinct bytes need when packed
+  std::uint64_t global_cache_lines = 0;    // distinct 128-byte lines, summed over requests
+  std::uint64_t global_load_waits = 0;     // stalls for global loads; loads in flight share one
+  std::uint64_t shared_load_requests = 0;
+  std::uint64_t shared_load_conflicts = 0;
+  std::uint64_t shared_store_requests = 0;
+  std::uint64_t shared_store_conflicts = 0;
+  std::uint64_t constant_requests = 0;
+  std::uint64_t constant_replays = 0;  // distinct addresses beyond a request's first
+  std::uint64_t local_requests = 0;
+  std::uint64_t global_atomic_requests = 0;
+  std::uint64_t shared_atomic_requests = 0;
+  std::uint64_t atomic_conflicts = 0;  // lanes that hit an address another lane of the request hit
+};
+
+// One real request, kept to explain and to draw a line's cost.
+struct WarpAccess {
+  std::string space;  // "global", "shared" or "constant"
+  bool store = false;
+  std::uint32_t width = 0;  // bytes a lane
+  std::uint32_t active_lanes = 0;
+  std::array<std::uint64_t, 32> addresses{};
+};
+
+struct LineCounts {
+  std::string file;
+  int line = 0;
+  Counts counts;
+  std::vector<WarpAccess> worst;  // the most wasteful request of each space and direction
+};
+
+struct KernelRun {
+  std::string name;  // demangled
+  std::array<std::uint32_t, 3> grid{};
+  std::array<std::uint32_t, 3> block{};
+  std::uint64_t shared_bytes = 0;  // static and dynamic, a block
+  SourceLine launched_at;
+  double seconds = 0;
+  Counts counts;
+  std::uint64_t hottest_atomic = 0;  // lane operations on the busiest global address
+  std::vector<LineCounts> lines;
+};
+
+struct ApiCounts {
+  std::uint64_t allocations = 0;
+  std::uint64_t allocated_bytes = 0;
+  std::uint64_t launches = 0;
+  std::uint64_t copies = 0;
+  std::uint64_t bytes_to_device = 0;
+  std::uint64_t bytes_to_host = 0;
+  std::uint64_t bytes_on_device = 0;
+};
+
+struct Trace {
+  std::vector<Finding> findings;
+  std::vector<Unsupported> unsupported;
+  std::vector<KernelRun> kernels;  // in launch order
+  ApiCounts api;
+};
+
+}  // namespace warplab
