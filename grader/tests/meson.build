@@ -1,1 +1,2 @@
 gtest_main_dep = dependency('gtest_main', include_type: 'system')
+subdir('trace')

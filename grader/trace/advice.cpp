@@ -1,0 +1,266 @@
+#include "trace/advice.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "trace/fields.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr int kWarpLanes = 32;
+constexpr double kMultiprocessors = 132;  // an H100, the card the course's figures come from
+
+// What one needless event costs a multiprocessor, in cycles.
+constexpr double kSectorCycles = 2.5;
+constexpr double kContendedAtomicCycles = 2 * kMultiprocessors;  // the whole card waits its turn
+constexpr double kDivergenceCycles = 4;
+constexpr double kBarrierCycles = 4;
+constexpr double kHostCallCycles = 5000 * kMultiprocessors;
+
+// Below these, a count is normal for good code.
+constexpr std::uint64_t kManyHostCalls = 100;
+constexpr std::uint64_t kManyAtomics = 1024;
+constexpr std::uint64_t kLongWarpInstructions = 2000;
+
+double per(std::uint64_t count, std::uint64_t of) {
+  return of == 0 ? 0 : static_cast<double>(count) / static_cast<double>(of);
+}
+
+std::string rounded(double number) {
+  return number >= 10 ? fmt::format("{:.0f}", number) : fmt::format("{:.2g}", number);
+}
+
+std::uint64_t volume(const std::array<std::uint32_t, 3>& shape) {
+  return std::uint64_t{shape[0]} * shape[1] * shape[2];
+}
+
+// The commonest distance in bytes between the addresses of adjacent lanes.
+std::uint64_t lane_distance(const WarpAccess& access) {
+  std::map<std::uint64_t, int> seen;
+  for (int lane = 1; lane < kWarpLanes; ++lane) {
+    if ((access.active_lanes >> (lane - 1) & 3U) != 3U) continue;
+    const auto [low, high] = std::minmax(access.addresses[lane - 1], access.addresses[lane]);
+    ++seen[high - low];
+  }
+  const auto commonest = std::max_element(seen.begin(), seen.end(),
+                                          [](auto a, auto b) { return a.second < b.second; });
+  return commonest != seen.end() && commonest->second > 1 ? commonest->first : 0;
+}
+
+// "; neighbouring threads are 128 bytes apart", where the line's worst request has such a pattern.
+std::string spacing(const LineCounts& line, std::string_view space) {
+  std::uint64_t widest = 0;
+  for (const WarpAccess& access : line.worst) {
+    const std::uint64_t distance = access.space == space ? lane_distance(access) : 0;
+    if (distance > access.width) widest = std::max(widest, distance);
+  }
+  return widest == 0 ? "" : fmt::format("; neighbouring threads are {} bytes apart", widest);
+}
+
+class Adviser {
+ public:
+  void look_at_line(const LineCounts& line) {
+    where_ = {line.file, line.line};
+    coalescing(line);
+    bank_conflicts(line);
+    constant_replays(line.counts);
+    divergence(line.counts);
+    shared_atomics(line.counts);
+  }
+
+  void look_at_launch(const KernelRun& kernel) {
+    where_ = kernel.launched_at;
+    launch_size(kernel);
+    partial_warps(kernel);
+    hot_address(kernel);
+    barriers(kernel);
+  }
+
+  void look_at_host(const Trace& trace) {
+    const ApiCounts& api = trace.api;
+    const std::uint64_t bytes = api.bytes_to_device + api.bytes_to_host + api.bytes_on_device;
+    where_ = {};
+    if (api.allocations >= kManyHostCalls) {
+      add("allocations", kHostCallCycles * api.allocations,
+          fmt::format("{} allocations of {} bytes on average; each takes microseconds, so allocate "
+                      "one block and divide it",
+                      api.allocations, api.allocated_bytes / api.allocations));
+    }
+    if (api.copies >= kManyHostCalls && bytes / api.copies < 65536) {
+      add("copies", kHostCallCycles * api.copies,
+          fmt::format("{} copies of {} bytes on average; a small copy costs as much as one of "
+                      "about 64 KiB, so pack the data and copy once",
+                      api.copies, bytes / api.copies));
+    }
+    small_launches(trace.kernels);
+  }
+
+  std::vector<Advice> worst_first() const {
+    std::vector<Advice> all;
+    all.reserve(advice_.size());
+    for (const auto& entry : advice_) all.push_back(entry.second);
+    std::stable_sort(all.begin(), all.end(), [](const Advice& a, const Advice& b) {
+      return a.wasted_cycles > b.wasted_cycles;
+    });
+    return all;
+  }
+
+ private:
+  // Repeats add up; the words are those of the first.
+  void add(const char* topic, double cycles, std::string message) {
+    const Advice fresh{topic, where_.file, where_.line, std::move(message)};
+    advice_.try_emplace({topic, where_}, fresh).first->second.wasted_cycles += cycles;
+  }
+
+  void coalescing(const LineCounts& line) {
+    const Counts& counts = line.counts;
+    const std::uint64_t requests = counts.global_load_requests + counts.global_store_requests;
+    const std::uint64_t sectors = counts.global_load_sectors + counts.global_store_sectors;
+    const std::uint64_t ideal = counts.global_ideal_sectors;
+    if (per(sectors, ideal) < 1.5 || per(sectors - ideal, requests) <= 1) return;
+    add("coalescing", kSectorCycles * (sectors - ideal),
+        fmt::format("{} sectors a request where {} would do{}", rounded(per(sectors, requests)),
+                    rounded(per(ideal, requests)), spacing(line, "global")));
+  }
+
+  void bank_conflicts(const LineCounts& line) {
+    const Counts& counts = line.counts;
+    const std::uint64_t conflicts = counts.shared_load_conflicts + counts.shared_store_conflicts;
+    const std::uint64_t requests =
+        (counts.shared_load_conflicts != 0 ? counts.shared_load_requests : 0) +
+        (counts.shared_store_conflicts != 0 ? counts.shared_store_requests : 0);
+    if (per(conflicts, requests) < 0.5) return;
+    add("bank-conflicts", conflicts,
+        fmt::format("bank conflicts: a shared-memory request takes {} passes where 1 would do{}",
+                    rounded(1 + per(conflicts, requests)), spacing(line, "shared")));
+  }
+
+  void constant_replays(const Counts& counts) {
+    const double replays = per(counts.constant_replays, counts.constant_requests);
+    if (replays < 1) return;
+    add("constant", 2.0 * counts.constant_replays,
+        fmt::format("a warp reads {} different constant addresses, one after another; constant "
+                    "memory is fast only when all threads read the same one",
+                    rounded(1 + replays)));
+  }
+
+  // One split a block is the normal price of `if (threadIdx.x == 0)` and of bounds checks.
+  void divergence(const Counts& counts) {
+    const double share = per(counts.divergent_branches, counts.branches);
+    if (share <= 0.5 || counts.divergent_branches < 64) return;
+    add("divergence", kDivergenceCycles * counts.divergent_branches,
+        fmt::format("{:.0f}% of the branches here split their warp, which then runs both sides; "
+                    "let neighbouring threads take the same side",
+                    100 * share));
+  }
+
+  void shared_atomics(const Counts& counts) {
+    const double repeats = per(counts.atomic_conflicts, counts.shared_atomic_requests);
+    if (repeats < 8 || counts.atomic_conflicts < kManyAtomics) return;
+    add("atomics", 2.0 * counts.atomic_conflicts,
+        fmt::format("{} threads of a warp wait for another's atomic on the same address; combine "
+                    "the warp's values first",
+                    rounded(repeats)));
+  }
+
+  void launch_size(const KernelRun& kernel) {
+    const std::uint64_t blocks = volume(kernel.grid);
+    const std::uint64_t warps = blocks * ((volume(kernel.block) + kWarpLanes - 1) / kWarpLanes);
+    const double work = per(kernel.counts.instructions, warps);
+    if (blocks >= kMultiprocessors || work < kLongWarpInstructions) return;
+    add("launch-size", work * (kMultiprocessors - blocks),
+        fmt::format("{} x {} threads leave most of a card with {} multiprocessors idle while each "
+                    "warp runs {:.0f} instructions; size the grid from the data",
+                    blocks, volume(kernel.block), kMultiprocessors, work));
+  }
+
+  void partial_warps(const KernelRun& kernel) {
+    const std::uint64_t threads = volume(kernel.block);
+    const std::uint64_t lanes = (threads + kWarpLanes - 1) / kWarpLanes * kWarpLanes;
+    const double idle = per(lanes - threads, lanes);
+    if (idle < 0.2 || volume(kernel.grid) < 16) return;
+    add("block-size", idle * kernel.counts.instructions,
+        fmt::format("blocks of {} leave {:.0f}% of the lanes idle; use a multiple of 32 threads",
+                    threads, 100 * idle));
+  }
+
+  // One atomic a block is the usual way to finish a reduction, so only more than that is named.
+  void hot_address(const KernelRun& kernel) {
+    if (kernel.hottest_atomic < std::max(kManyAtomics, 4 * volume(kernel.grid))) return;
+    point_at_busiest(kernel, &Counts::global_atomic_requests);
+    add("atomics", kContendedAtomicCycles * kernel.hottest_atomic,
+        fmt::format("{} atomic operations hit one address and run one after another; combine "
+                    "values within each block first",
+                    kernel.hottest_atomic));
+  }
+
+  void barriers(const KernelRun& kernel) {
+    const Counts& counts = kernel.counts;
+    const std::uint64_t accesses = counts.global_load_requests + counts.global_store_requests;
+    if (counts.barriers < 256 || per(counts.barriers, accesses) < 4) return;
+    point_at_busiest(kernel, &Counts::barriers);
+    add("barriers", kBarrierCycles * counts.barriers,
+        fmt::format("{} barriers for each global memory request; give each thread more elements, "
+                    "and use shuffles within a warp",
+                    rounded(per(counts.barriers, accesses))));
+  }
+
+  void small_launches(const std::vector<KernelRun>& kernels) {
+    std::map<SourceLine, std::uint64_t> launches;
+    for (const KernelRun& kernel : kernels) {
+      if (kernel.counts.instructions < 100'000) ++launches[kernel.launched_at];
+    }
+    for (const auto& [line, count] : launches) {
+      if (count < kManyHostCalls) continue;
+      where_ = line;
+      add("launches", kHostCallCycles * count,
+          fmt::format("{} launches, each with less work than a launch costs; do more in each",
+                      count));
+    }
+  }
+
+  void point_at_busiest(const KernelRun& kernel, std::uint64_t Counts::*count) {
+    const auto busiest = std::max_element(kernel.lines.begin(), kernel.lines.end(),
+                                          [&](const LineCounts& a, const LineCounts& b) {
+                                            return a.counts.*count < b.counts.*count;
+                                          });
+    if (busiest != kernel.lines.end()) where_ = {busiest->file, busiest->line};
+  }
+
+  SourceLine where_;
+  std::map<std::pair<std::string, SourceLine>, Advice> advice_;
+};
+
+// Each line's counts over all launches, with the sample requests of its costliest launch.
+std::map<SourceLine, LineCounts> totals_by_line(const Trace& trace) {
+  std::map<SourceLine, LineCounts> totals;
+  std::map<SourceLine, std::uint64_t> largest;
+  for (const KernelRun& kernel : trace.kernels) {
+    for (const LineCounts& line : kernel.lines) {
+      const SourceLine where{line.file, line.line};
+      LineCounts& total = totals.try_emplace(where, LineCounts{line.file, line.line}).first->second;
+      accumulate(total.counts, line.counts);
+      if (line.counts.instructions <= largest[where]) continue;
+      largest[where] = line.counts.instructions;
+      total.worst = line.worst;
+    }
+  }
+  return totals;
+}
+
+}  // namespace
+
+std::vector<Advice> advise(const Trace& trace) {
+  Adviser adviser;
+  for (const auto& entry : totals_by_line(trace)) adviser.look_at_line(entry.second);
+  for (const KernelRun& kernel : trace.kernels) {
+    if (!kernel.lines.empty()) adviser.look_at_launch(kernel);
+  }
+  adviser.look_at_host(trace);
+  return adviser.worst_first();
+}
+
+}  // namespace warplab

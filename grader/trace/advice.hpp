@@ -1,0 +1,22 @@
+// Turns a trace's counts into advice on speed.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "trace/trace.hpp"
+
+namespace warplab {
+
+struct Advice {
+  std::string topic;  // "coalescing", "bank-conflicts", "launch-size", ...
+  std::string file;
+  int line = 0;  // 0 for advice on the whole program
+  std::string message;
+  double wasted_cycles = 0;  // rough multiprocessor cycles; good for ordering only
+};
+
+// Worst first, at most one piece per topic and line. Empty where nothing is worth changing.
+std::vector<Advice> advise(const Trace& trace);
+
+}  // namespace warplab
