@@ -7,4 +7,5 @@ threads_dep = dependency('threads')
 # In dependency order: a folder may use only those above it.
 subdir('toolchain')
 subdir('trace')
+subdir('emulator')
 subdir('tests')

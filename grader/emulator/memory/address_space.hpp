@@ -1,0 +1,30 @@
+// Where each kind of memory lies among generic addresses. Linux maps nothing in these ranges, so
+// host code that follows a device pointer faults, and no address space has to be reserved.
+#pragma once
+
+#include <cstdint>
+
+namespace warplab::emulator {
+
+using Address = std::uint64_t;
+
+struct Window {
+  Address base;
+  Address size;
+
+  constexpr bool holds(Address address) const { return address - base < size; }
+};
+
+inline constexpr Window kSharedWindow{0x3c00'0000'0000, Address{1} << 36};
+inline constexpr Window kLocalWindow{0x3d00'0000'0000, Address{1} << 40};
+inline constexpr Window kParameterWindow{0x3e00'0000'0000, Address{1} << 32};
+inline constexpr Window kFunctionWindow{0x3f00'0000'0000, Address{1} << 32};
+inline constexpr Window kDeviceWindow{0x4000'0000'0000, Address{1} << 44};
+
+// Each shared or local variable starts in the middle of a slot of its own, so an index that
+// strays from one variable never lands in the next.
+inline constexpr int kSlotBits = 22;
+constexpr Address slot_start(Address slot) { return (2 * slot + 1) << (kSlotBits - 1); }
+constexpr Address slot_of(Address address) { return address >> kSlotBits; }
+
+}  // namespace warplab::emulator

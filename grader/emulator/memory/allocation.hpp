@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "emulator/memory/address_space.hpp"
+#include "emulator/memory/shadow.hpp"
+#include "emulator/memory/zeroed_bytes.hpp"
+
+namespace warplab::emulator {
+
+// The runtime's own token for a place in host code. 0 is unknown.
+using HostSite = std::uint64_t;
+
+enum class MemoryKind : std::uint8_t {
+  kDevice,
+  kManaged,
+  kPinned,
+  kRegistered,
+  kDeviceHeap,  // malloc in a kernel
+  kVariable,    // __device__
+  kManagedVariable,
+  kConstant,
+};
+
+// The host's writes to such memory are not seen, so all of it counts as set.
+constexpr bool host_can_access(MemoryKind kind) {
+  return kind == MemoryKind::kManaged || kind == MemoryKind::kPinned ||
+         kind == MemoryKind::kRegistered || kind == MemoryKind::kManagedVariable;
+}
+
+constexpr bool is_variable(MemoryKind kind) { return kind >= MemoryKind::kVariable; }
+
+struct ElementType {
+  std::string name = "byte";
+  std::size_t size = 1;
+};
+
+struct Allocation {
+  Address base = 0;
+  std::size_t size = 0;
+  MemoryKind kind = MemoryKind::kDevice;
+  bool live = true;
+  HostSite allocated_at = 0;
+  HostSite freed_at = 0;
+
+  // The part that is in bounds: all of it, unless it was narrowed to a named buffer.
+  Address begin = 0;
+  Address end = 0;
+  std::string name;
+  ElementType element{"", 0};  // size 0 when unknown
+
+  std::byte* data = nullptr;  // where the byte at `base` really is; null once freed
+  Shadow shadow;              // `set` is null when every byte counts as set
+  ZeroedBytes data_storage;
+  ZeroedBytes set_storage;
+  ZeroedBytes record_storage;
+
+  bool in_bounds(Address address, std::size_t bytes) const {
+    return live && address >= begin && address <= end && bytes <= end - address;
+  }
+};
+
+}  // namespace warplab::emulator

@@ -1,0 +1,270 @@
+#include "emulator/memory/device_memory.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <new>
+#include <utility>
+
+#include "emulator/memory/wording.hpp"
+
+namespace warplab::emulator {
+namespace {
+
+// Addresses are handed out far apart and only once, so that a stray or stale pointer finds no
+// other buffer. The margin leaves room for an index that overflowed.
+constexpr Address kGapBytes = Address{4} << 20;
+constexpr Address kWindowMargin = Address{1} << 38;
+constexpr Address kFirstAddress = kDeviceWindow.base + kWindowMargin;
+constexpr Address kLastAddress = kDeviceWindow.base + kDeviceWindow.size - kWindowMargin;
+constexpr std::size_t kFreedRemembered = 16384;
+
+void attach_records(Allocation& allocation) {
+  const std::size_t words = words_in(allocation.size);
+  allocation.record_storage = ZeroedBytes(3 * words * sizeof(AccessRecord));
+  auto* records = reinterpret_cast<AccessRecord*>(allocation.record_storage.data());
+  allocation.shadow.write = records;
+  allocation.shadow.read = records + words;
+  allocation.shadow.other_read = records + 2 * words;
+}
+
+std::byte* bytes_at(const Allocation* allocation, Address address) {
+  return allocation != nullptr ? allocation->data + (address - allocation->base)
+                               : reinterpret_cast<std::byte*>(address);
+}
+
+ByteMask* marks_of(const Allocation* allocation) {
+  return allocation != nullptr ? allocation->shadow.set : nullptr;
+}
+
+std::string noun_for(MemoryKind kind) {
+  switch (kind) {
+    case MemoryKind::kConstant:
+      return "constant array";
+    case MemoryKind::kVariable:
+    case MemoryKind::kManagedVariable:
+      return "device array";
+    default:
+      return "buffer";
+  }
+}
+
+}  // namespace
+
+DeviceMemory::DeviceMemory(SiteResolver resolve_site)
+    : resolve_site_(std::move(resolve_site)), next_address_(kFirstAddress) {}
+
+Address DeviceMemory::allocate(MemoryKind kind, std::size_t size, HostSite site) {
+  std::size_t& used = kind == MemoryKind::kPinned ? pinned_bytes_ : used_bytes_;
+  if (size > kDeviceMemoryBytes - used) return 0;
+  auto allocation = std::make_unique<Allocation>();
+  allocation->size = size;
+  allocation->kind = kind;
+  allocation->allocated_at = site;
+  try {
+    const bool on_host = host_can_access(kind);
+    allocation->data_storage = on_host ? ZeroedBytes::guarded(size) : ZeroedBytes(size);
+    allocation->data = allocation->data_storage.data();
+    allocation->base =
+        on_host ? reinterpret_cast<Address>(allocation->data) : next_device_address(size);
+    if (!on_host && !is_variable(kind)) {
+      allocation->set_storage = ZeroedBytes(words_in(size));
+      allocation->shadow.set = reinterpret_cast<ByteMask*>(allocation->set_storage.data());
+    }
+    const Address base = insert(std::move(allocation)).base;
+    used += size;
+    return base;
+  } catch (const std::bad_alloc&) {
+    return 0;
+  }
+}
+
+bool DeviceMemory::register_host(void* memory, std::size_t size, HostSite site) {
+  const auto base = reinterpret_cast<Address>(memory);
+  const auto next = allocations_.lower_bound(base);
+  if (find(base) != nullptr || (next != allocations_.end() && next->first - base < size)) {
+    return false;
+  }
+  auto allocation = std::make_unique<Allocation>();
+  allocation->base = base;
+  allocation->size = size;
+  allocation->kind = MemoryKind::kRegistered;
+  allocation->allocated_at = site;
+  allocation->data = static_cast<std::byte*>(memory);
+  insert(std::move(allocation));
+  return true;
+}
+
+Allocation& DeviceMemory::insert(std::unique_ptr<Allocation> allocation) {
+  allocation->begin = allocation->base;
+  allocation->end = allocation->base + allocation->size;
+  attach_records(*allocation);
+  std::unique_ptr<Allocation>& entry = allocations_[allocation->base];
+  entry = std::move(allocation);
+  return *entry;
+}
+
+Address DeviceMemory::next_device_address(std::size_t size) {
+  const auto span_of = [](std::size_t bytes) { return (2 * bytes / kGapBytes + 2) * kGapBytes; };
+  for (;;) {
+    if (next_address_ + span_of(size) > kLastAddress) next_address_ = kFirstAddress;
+    const auto next = allocations_.lower_bound(next_address_);
+    if (next == allocations_.end() || next->first >= next_address_ + span_of(size)) break;
+    next_address_ = next->first + span_of(next->second->size);
+  }
+  return std::exchange(next_address_, next_address_ + span_of(size));
+}
+
+bool DeviceMemory::release(Address base, HostSite site) {
+  const auto entry = allocations_.find(base);
+  if (entry == allocations_.end() || !entry->second->live) return false;
+  Allocation& allocation = *entry->second;
+  if (allocation.kind == MemoryKind::kRegistered) {
+    allocations_.erase(entry);
+    return true;
+  }
+  (allocation.kind == MemoryKind::kPinned ? pinned_bytes_ : used_bytes_) -= allocation.size;
+  allocation.live = false;
+  allocation.freed_at = site;
+  allocation.data = nullptr;
+  allocation.shadow = {};
+  allocation.data_storage.retire();
+  allocation.set_storage.retire();
+  allocation.record_storage.retire();
+  freed_.push_back(base);
+  if (freed_.size() > kFreedRemembered) {
+    allocations_.erase(freed_.front());
+    freed_.pop_front();
+  }
+  return true;
+}
+
+Allocation* DeviceMemory::find(Address address) const {
+  const auto after = allocations_.upper_bound(address);
+  if (after == allocations_.begin()) return nullptr;
+  Allocation& before = *std::prev(after)->second;
+  return address - before.base < before.size || address == before.base ? &before : nullptr;
+}
+
+Allocation* DeviceMemory::nearest(Address address) const {
+  if (Allocation* holder = find(address)) return holder;
+  Allocation* best = nullptr;
+  Address best_distance =
+      kDeviceWindow.holds(address) ? kDeviceWindow.size : Address{ZeroedBytes::kGuardBytes};
+  const auto consider = [&](Allocation& candidate, Address distance) {
+    if (distance >= best_distance || candidate.kind == MemoryKind::kRegistered) return;
+    best = &candidate;
+    best_distance = distance;
+  };
+  const auto after = allocations_.upper_bound(address);
+  if (after != allocations_.begin()) {
+    Allocation& before = *std::prev(after)->second;
+    consider(before, address - before.base - before.size);
+  }
+  if (after != allocations_.end()) consider(*after->second, after->first - address);
+  return best;
+}
+
+std::vector<const Allocation*> DeviceMemory::live_allocations() const {
+  std::vector<const Allocation*> live;
+  for (const auto& entry : allocations_) {
+    if (entry.second->live) live.push_back(entry.second.get());
+  }
+  return live;
+}
+
+std::optional<Finding> DeviceMemory::check_range(Address address, std::size_t size,
+                                                 const std::string& action) const {
+  const Allocation* allocation = nearest(address);
+  if (size == 0 || allocation == nullptr || allocation->in_bounds(address, size)) return {};
+  Finding finding;
+  finding.message =
+      fmt::format("{} {} bytes from {}", action, with_commas(static_cast<std::int64_t>(size)),
+                  describe(*allocation, address));
+  if (allocation->live) {
+    finding.kind = "out-of-bounds";
+    finding.cause = "The size or the offset is larger than what was allocated; both are in bytes.";
+  } else {
+    finding.kind = "use-after-free";
+    finding.message += ", which was freed";
+    finding.cause = "The memory was freed before its last use, or an old pointer to it was kept.";
+    finding.other = line_of(allocation->freed_at);
+  }
+  return finding;
+}
+
+Allocation* DeviceMemory::holding(Address address, std::size_t size) const {
+  Allocation* allocation = find(address);
+  const bool fits = allocation != nullptr && allocation->live &&
+                    size <= allocation->base + allocation->size - address;
+  return fits ? allocation : nullptr;
+}
+
+bool DeviceMemory::copy(Address to, Address from, std::size_t size) {
+  if (size == 0) return true;
+  const Allocation* target = holding(to, size);
+  const Allocation* source = holding(from, size);
+  const auto is_host = [&](Address address) {
+    return nearest(address) == nullptr && !kDeviceWindow.holds(address);
+  };
+  if ((target == nullptr && !is_host(to)) || (source == nullptr && !is_host(from))) return false;
+  std::memmove(bytes_at(target, to), bytes_at(source, from), size);
+  if (marks_of(target) == nullptr) return true;
+  if (marks_of(source) != nullptr) {
+    copy_marks(marks_of(target), to - target->base, marks_of(source), from - source->base, size);
+  } else {
+    mark_bytes(marks_of(target), to - target->base, size, true);
+  }
+  return true;
+}
+
+bool DeviceMemory::fill(Address to, std::uint8_t value, std::size_t size) {
+  const Allocation* target = holding(to, size);
+  if (target == nullptr) return size == 0;
+  std::memset(bytes_at(target, to), value, size);
+  if (marks_of(target) != nullptr) mark_bytes(marks_of(target), to - target->base, size, true);
+  return true;
+}
+
+bool DeviceMemory::name_buffer(Address address, std::size_t count, const std::string& name,
+                               const ElementType& element) {
+  Allocation* allocation = holding(address, count * element.size);
+  if (allocation == nullptr) return false;
+  allocation->begin = address;
+  allocation->end = address + count * element.size;
+  allocation->name = name;
+  allocation->element = element;
+  return true;
+}
+
+bool DeviceMemory::mark_unset(Address address, std::size_t size) {
+  const Allocation* allocation = holding(address, size);
+  if (marks_of(allocation) == nullptr) return size == 0;
+  mark_bytes(marks_of(allocation), address - allocation->base, size, false);
+  return true;
+}
+
+std::string DeviceMemory::describe(const Allocation& allocation, Address address,
+                                   const ElementType& guess) const {
+  std::string text = describe_element(static_cast<std::int64_t>(address - allocation.begin),
+                                      allocation.end - allocation.begin,
+                                      allocation.element.size != 0 ? allocation.element : guess,
+                                      noun_for(allocation.kind), allocation.name);
+  if (!allocation.name.empty()) return text;
+  const SourceLine origin = line_of(allocation.allocated_at);
+  if (origin.line == 0) return text;
+  return fmt::format("{} (allocated at {}:{})", text,
+                     origin.file.substr(origin.file.rfind('/') + 1), origin.line);
+}
+
+SourceLine DeviceMemory::line_of(HostSite site) const {
+  return resolve_site_ && site != 0 ? resolve_site_(site) : SourceLine{};
+}
+
+void DeviceMemory::forget_accesses() {
+  for (const auto& entry : allocations_) {
+    if (entry.second->live) attach_records(*entry.second);
+  }
+}
+
+}  // namespace warplab::emulator

@@ -1,0 +1,80 @@
+// Every allocation that a kernel may touch, and the host's checked access to them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "emulator/memory/allocation.hpp"
+#include "trace/trace.hpp"
+
+namespace warplab::emulator {
+
+inline constexpr std::size_t kDeviceMemoryBytes = std::size_t{4} << 30;
+
+// Called only when a finding needs the line, so it may be slow.
+using SiteResolver = std::function<SourceLine(HostSite)>;
+
+class DeviceMemory {
+ public:
+  explicit DeviceMemory(SiteResolver resolve_site = {});
+
+  // Aligned to 512 bytes and committed when touched. Returns 0 past the cap.
+  Address allocate(MemoryKind kind, std::size_t size, HostSite site = 0);
+  // As cudaHostRegister; `release` undoes it. False when the range overlaps an allocation.
+  bool register_host(void* memory, std::size_t size, HostSite site = 0);
+  // False unless `base` is the start of a live allocation.
+  bool release(Address base, HostSite site = 0);
+
+  // The allocation, live or freed, that holds `address`, or else null.
+  Allocation* find(Address address) const;
+  // The same, but an address that strayed from an allocation finds it too.
+  Allocation* nearest(Address address) const;
+  std::vector<const Allocation*> live_allocations() const;
+  std::size_t used_bytes() const { return used_bytes_; }
+
+  // The finding, without file and line, that `action` ("cudaMemcpy writes") on this range
+  // deserves: out-of-bounds or use-after-free. Plain host memory deserves none.
+  std::optional<Finding> check_range(Address address, std::size_t size,
+                                     const std::string& action) const;
+
+  // Either side may be host memory. Which bytes are unset is copied too. Both return false, and do
+  // nothing, when a range leaves its allocation or that is freed; they ignore `name_buffer`.
+  bool copy(Address to, Address from, std::size_t size);
+  bool fill(Address to, std::uint8_t value, std::size_t size);
+
+  // Narrows the allocation around `address` to `count` elements from there on: the rest of it is
+  // out of bounds from now on. False when they do not lie in one live allocation.
+  bool name_buffer(Address address, std::size_t count, const std::string& name,
+                   const ElementType& element);
+  // Makes bytes count as never written, whatever they hold.
+  bool mark_unset(Address address, std::size_t size);
+
+  // "element 50,000 of the 50,000-float buffer `in`". `guess` serves a buffer of unknown type.
+  std::string describe(const Allocation& allocation, Address address,
+                       const ElementType& guess = {}) const;
+  SourceLine line_of(HostSite site) const;
+
+  // Drops what the race check remembers of past launches.
+  void forget_accesses();
+
+ private:
+  Allocation* holding(Address address, std::size_t size) const;
+  Address next_device_address(std::size_t size);
+  Allocation& insert(std::unique_ptr<Allocation> allocation);
+
+  SiteResolver resolve_site_;
+  std::map<Address, std::unique_ptr<Allocation>> allocations_;
+  std::deque<Address> freed_;  // oldest first
+  Address next_address_;
+  std::size_t used_bytes_ = 0;
+  std::size_t pinned_bytes_ = 0;
+};
+
+}  // namespace warplab::emulator
