@@ -4,8 +4,18 @@ json_dep = dependency('nlohmann_json', include_type: 'system')
 gtest_dep = dependency('gtest', include_type: 'system')
 threads_dep = dependency('threads')
 
+# A student's first run waits for this build: a folder compiles as one unit, and code that no
+# profile shows is not optimized.
+one_unit = ['unity=on', 'unity_size=32']
+cold_unit = one_unit + ['optimization=0']
+
 # In dependency order: a folder may use only those above it.
+subdir('support')
 subdir('toolchain')
 subdir('trace')
 subdir('emulator')
+subdir('course')
+subdir('grading')
+subdir('reports')
+subdir('cli')
 subdir('tests')

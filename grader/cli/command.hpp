@@ -1,0 +1,38 @@
+// A subcommand described as data, so that only main.cpp pays for compiling the argument parser.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace warplab {
+
+struct Option {
+  std::string name;  // "--seed", or "LAB" for a positional argument
+  std::string help;
+  // A bool is a flag. The variable must outlive the command: keep it in what `run` captures.
+  std::variant<bool*, int*, std::optional<std::uint64_t>*, std::string*, std::vector<std::string>*>
+      target;
+  bool required = false;
+  std::vector<std::string> choices;
+  std::string excludes;  // the name of an earlier option
+};
+
+struct Subcommand {
+  std::string name;
+  std::string summary;
+  std::vector<Option> options;
+  std::function<int()> run;  // gives the exit status; an exception is reported, with status 2
+  std::vector<Subcommand> subcommands;  // instead of `run`
+};
+
+// --backend, whose default comes from the build's gpu_backend option.
+Option backend_option(std::string* backend);
+
+// Each is defined in NAME_command.cpp, and listed in commands.cpp.
+std::vector<Subcommand> all_commands();
+
+}  // namespace warplab

@@ -1,0 +1,21 @@
+// What the commands share, and their list.
+#include "cli/command.hpp"
+#include "toolchain/installation.hpp"
+
+namespace warplab {
+
+Option backend_option(std::string* backend) {
+  *backend = installation().default_backend;
+  return {.name = "--backend",
+          .help = "Where kernels run; auto takes a usable GPU if there is one",
+          .target = backend,
+          .choices = {"auto", "gpu", "emulator"}};
+}
+
+std::vector<Subcommand> all_commands() {
+  std::vector<Subcommand> commands;
+  // In the order of the help text: the student's loop, the instructor's jobs, the project's own.
+  return commands;
+}
+
+}  // namespace warplab

@@ -1,0 +1,16 @@
+command_sources = [
+]
+command_deps = [
+  reports_dep,
+]
+
+# Apart from main.cpp, so that changing a command does not recompile the argument parser.
+commands_library = static_library('commands', command_sources, 'commands.cpp',
+  dependencies: command_deps,
+  override_options: cold_unit,
+)
+warplab = executable('warplab', 'main.cpp',
+  link_with: commands_library,
+  dependencies: [command_deps, dependency('CLI11', include_type: 'system')],
+  override_options: ['optimization=0'],
+)

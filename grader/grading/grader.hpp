@@ -1,0 +1,45 @@
+// Grades one task of one person.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "course/course.hpp"
+#include "grading/result.hpp"
+#include "toolchain/compiler.hpp"
+
+namespace warplab {
+
+struct GradingOptions {
+  Backend backend;
+  std::uint64_t seed = 0;
+  fs::path cache;
+  Confinement confine;       // for compiling and running student code; empty runs it in the open
+  int emulator_threads = 0;  // for each task; 0 for every core
+  int compile_seconds = kCompileSeconds;
+  int call_seconds = 30;  // a call of student code that takes longer is a hang
+  bool gpu_only = false;  // leaves out the emulator's checks when there is a card
+};
+
+// A seed that is short enough to type.
+std::uint64_t random_seed();
+
+// Any number of threads may grade at once: compiles and emulation run side by side, and each card
+// takes one task at a time.
+class Grader {
+ public:
+  Grader(const Course& course, GradingOptions options);
+  ~Grader();
+
+  // A report with no tasks yet, which records the seed, the back end and the versions.
+  Report blank_report() const;
+
+  // `work` is laid out like labs/. A fault of the machine gives Status::kUngraded, not a throw.
+  TaskResult grade(const Selection& selection, const fs::path& work) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace warplab

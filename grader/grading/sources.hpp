@@ -1,0 +1,18 @@
+// Which of a student's files make up a task.
+#pragma once
+
+#include <vector>
+
+#include "course/course.hpp"
+#include "toolchain/compiler.hpp"
+
+namespace warplab {
+
+inline constexpr std::uintmax_t kMostSourceBytes = 1 << 20;
+
+// The task's file, then every file under `work` that it includes, directly or not, named relative
+// to `work`. Never a copy of the lab's interface. Empty when the task's file is missing.
+// Throws std::length_error past the limits on size and number.
+std::vector<InputFile> task_sources(const Selection& selection, const fs::path& work);
+
+}  // namespace warplab

@@ -1,0 +1,53 @@
+// nvcc, with the course's flags and a cache.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/process.hpp"
+#include "toolchain/backend.hpp"
+
+namespace warplab {
+
+struct InputFile {
+  std::string name;  // a relative path, as the compiler will see it
+  std::string contents;
+};
+
+struct Build {
+  std::vector<InputFile> inputs;       // all that nvcc may read, beyond the toolkit and the system
+  std::vector<std::string> arguments;  // what to do with them: {"-c", "lab/task.cu"}
+  std::string output_name;
+};
+
+struct Built {
+  fs::path output;       // empty when the code does not compile
+  std::string messages;  // nvcc's, naming files as Build::inputs does
+};
+
+// A file with Thrust takes about 10 s, and under a minute on half a slow core.
+inline constexpr int kCompileSeconds = 180;
+
+class Compiler {
+ public:
+  Compiler(const Backend& backend, fs::path cache, Confinement confine = {},
+           int seconds_allowed = kCompileSeconds);
+
+  // nvcc with the course's flags and the back end's architectures; add inputs and an output.
+  Command command() const;
+
+  // Runs nvcc on a copy of the inputs, unless the cache has the result. Throws when the machine,
+  // and not the code, is at fault. Several threads and processes may share a cache.
+  Built build(const Build& build) const;
+
+ private:
+  // Only a working compiler can say that the code is at fault.
+  void prove_that_nvcc_works() const;
+
+  std::vector<std::string> architecture_flags_;
+  fs::path cache_;
+  Confinement confine_;
+  int seconds_allowed_;
+};
+
+}  // namespace warplab
