@@ -1,0 +1,49 @@
+// A polynomial at many points, by Horner's rule: one multiply-add for each coefficient. Each step
+// takes away instructions that are not that multiply-add:
+//   1. constant memory hands one coefficient to the whole warp, with no global load;
+//   2. a loop of fixed length unrolls, which leaves no counter and no branch;
+//   3. several points a thread share each coefficient, and keep enough loads in flight.
+#include "device_symbols.cuh"
+
+namespace {
+
+constexpr int kThreads = 128;
+constexpr int kPointsPerThread = 8;
+constexpr int kPointsPerBlock = kThreads * kPointsPerThread;
+
+// Padded with zeros, which leave Horner's rule unchanged.
+__constant__ float padded[kMaxCoefficients];
+
+__global__ void polynomial_kernel(const float* x, float* y, std::size_t n) {
+  const std::size_t first = std::size_t{blockIdx.x} * kPointsPerBlock + threadIdx.x;
+  if (first >= n) return;
+  const int remaining = min(n - first, std::size_t{kPointsPerBlock});
+
+  float points[kPointsPerThread];
+  float values[kPointsPerThread];
+  for (int p = 0; p < kPointsPerThread; ++p) {
+    points[p] = p * kThreads < remaining ? x[first + p * kThreads] : 0;
+    values[p] = padded[kMaxCoefficients - 1];
+  }
+#pragma unroll
+  for (int k = kMaxCoefficients - 2; k >= 0; --k) {
+    for (int p = 0; p < kPointsPerThread; ++p) values[p] = values[p] * points[p] + padded[k];
+  }
+  for (int p = 0; p < kPointsPerThread; ++p) {
+    if (p * kThreads < remaining) y[first + p * kThreads] = values[p];
+  }
+}
+
+}  // namespace
+
+void set_coefficients(const float* coefficients, int count) {
+  float all[kMaxCoefficients] = {};
+  for (int k = 0; k < count; ++k) all[k] = coefficients[k];
+  check_cuda(cudaMemcpyToSymbol(padded, all, sizeof all));
+}
+
+void evaluate_polynomial(const float* x, float* y, std::size_t n, int /*count*/) {
+  if (n == 0) return;
+  polynomial_kernel<<<(n + kPointsPerBlock - 1) / kPointsPerBlock, kThreads>>>(x, y, n);
+  check_cuda(cudaGetLastError());
+}
