@@ -1,5 +1,6 @@
 reports_library = static_library('reports',
-  'findings_text.cpp',
+  'charts.cpp', 'compile_errors.cpp', 'findings_text.cpp', 'html.cpp', 'listing.cpp', 'page.cpp',
+  'report_text.cpp', 'terminal.cpp', 'warp_picture.cpp', 'wording.cpp',
   dependencies: grading_dep,
   override_options: cold_unit,
 )

@@ -234,7 +234,8 @@ class Adviser {
   std::map<std::pair<std::string, SourceLine>, Advice> advice_;
 };
 
-// Each line's counts over all launches, with the sample requests of its costliest launch.
+}  // namespace
+
 std::map<SourceLine, LineCounts> totals_by_line(const Trace& trace) {
   std::map<SourceLine, LineCounts> totals;
   std::map<SourceLine, std::uint64_t> largest;
@@ -250,8 +251,6 @@ std::map<SourceLine, LineCounts> totals_by_line(const Trace& trace) {
   }
   return totals;
 }
-
-}  // namespace
 
 std::vector<Advice> advise(const Trace& trace) {
   Adviser adviser;

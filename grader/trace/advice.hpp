@@ -1,6 +1,7 @@
 // Turns a trace's counts into advice on speed.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,9 @@ struct Advice {
   std::string message;
   double wasted_cycles = 0;  // rough multiprocessor cycles; good for ordering only
 };
+
+// Each line's counts over all launches, with the sample requests of its costliest launch.
+std::map<SourceLine, LineCounts> totals_by_line(const Trace& trace);
 
 // Worst first, at most one piece per topic and line. Empty where nothing is worth changing.
 std::vector<Advice> advise(const Trace& trace);

@@ -1,0 +1,23 @@
+// Results as terminal text that fits a screen.
+#pragma once
+
+#include <string>
+
+#include "grading/result.hpp"
+#include "reports/terminal.hpp"
+
+namespace warplab {
+
+// What is wrong with one task, or else how fast it is and what would earn the next points.
+std::string task_text(const TaskResult& result, const TextStyle& style = {});
+
+// One row of a table of tasks: "✓ 05_reduction  fast_sum  70/70  correct, ...".
+std::string task_row(const TaskResult& result, const TextStyle& style = {});
+
+// Work that is begun and wrong comes before work that is slow or not begun. Null for full marks.
+const TaskResult* first_to_fix(const Report& report);
+
+// The first task to fix in detail, then a row for each task, the total, the back end and the seed.
+std::string report_text(const Report& report, const TextStyle& style = {});
+
+}  // namespace warplab

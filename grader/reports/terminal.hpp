@@ -1,0 +1,55 @@
+// Writing to a terminal, a pipe or a log.
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "grading/result.hpp"
+
+namespace warplab {
+
+enum class Ink : std::uint8_t { kBold = 1, kDim = 2, kRed = 31, kGreen = 32, kYellow = 33 };
+
+struct TextStyle {
+  bool color = false;
+  std::string work;  // the folder that a result's paths are relative to
+  // Lines are quoted from these alone; without them, from the files on disk.
+  const std::vector<SourceFile>* sources = nullptr;
+
+  std::string paint(Ink ink, std::string_view text) const;
+};
+
+// Only for a terminal, and not under NO_COLOR.
+bool wants_color(int descriptor);
+
+// One line in which a program's own text cannot move the cursor or recolour the terminal.
+std::string printable(std::string_view text);
+
+// At most `bytes` of the text, cut between characters, and " ..." if there was more.
+std::string shortened(std::string_view text, std::size_t bytes);
+
+// A count of finished jobs on stderr, erased at the end. Silent unless stderr is a terminal.
+class Progress {
+ public:
+  Progress(std::string activity, std::size_t total);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  void start(const std::string& job);
+  void finish(const std::string& job);
+
+ private:
+  void draw() const;
+
+  std::string activity_;
+  std::size_t total_;
+  std::size_t finished_ = 0;
+  std::vector<std::string> running_;
+  std::mutex mutex_;
+};
+
+}  // namespace warplab

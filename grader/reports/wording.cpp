@@ -1,0 +1,116 @@
+#include "reports/wording.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "reports/compile_errors.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace warplab {
+
+std::string duration_text(double seconds) {
+  if (seconds >= 1) return fmt::format("{:.2f} s", seconds);
+  const double microseconds = seconds * 1e6;
+  if (microseconds < 100) return fmt::format("{:.1f} µs", microseconds);
+  return with_commas(static_cast<std::uint64_t>(std::llround(microseconds))) + " µs";
+}
+
+std::string speedup_text(double speedup) {
+  return fmt::format("{:.{}f}×", speedup, speedup >= 100 ? 0 : speedup >= 10 ? 1 : 2);
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s");
+}
+
+std::string score_text(const TaskResult& result) {
+  if (result.status == Status::kUngraded) return fmt::format("?/{}", result.max_points);
+  return fmt::format("{}/{}", result.points, result.max_points);
+}
+
+std::string total_text(const Report& report) {
+  return fmt::format("{}/{} points{}", report.points(), report.max_points(),
+                     report.exit_status() == 2 ? " (incomplete)" : "");
+}
+
+std::string verdict_text(const TaskResult& result) {
+  switch (result.status) {
+    case Status::kPassed:
+      if (!result.speed) return "correct";
+      return fmt::format("correct, {} the baseline ({})", speedup_text(result.speed->speedup),
+                         result.speed->basis);
+    case Status::kFailed:
+      if (result.cases_failed == 0) return "fails";
+      return fmt::format("fails {} of {}", result.cases_failed,
+                         counted(result.cases_failed + result.cases_passed, "case"));
+    case Status::kNotStarted:
+      return "not started";
+    case Status::kMissing:
+      return "no file " + result.task + ".cu";
+    case Status::kCompileError:
+      return "does not compile";
+    case Status::kNotAllowed:
+      return "uses something that the task rules out";
+    case Status::kUngraded:
+      break;
+  }
+  return "not graded: the grader could not do its job";
+}
+
+std::string backend_text(const Report& report) {
+  return report.card.empty() ? "the " + report.backend : "the GPU (" + report.card + ")";
+}
+
+std::string timing_text(const Timing& timing, const std::string& basis) {
+  std::string text =
+      fmt::format("{}: {} {}, {} the baseline", timing.description, duration_text(timing.seconds),
+                  basis, speedup_text(timing.speedup()));
+  if (timing.limit_seconds > 0) {
+    text += fmt::format(", {:.0f}% of {}", std::floor(100 * timing.share()), timing.limit_name);
+  }
+  return text;
+}
+
+bool is_tier_of(const TierResult& tier, const Timing& timing, const Speed& speed) {
+  return timing.name == (tier.workload.empty() ? speed.workloads.front().name : tier.workload);
+}
+
+std::string other_line_role(const Finding& finding) {
+  if (finding.kind == "race") return "The other access is at";
+  return finding.kind == "use-after-free" ? "Freed at" : "See also";
+}
+
+std::vector<Finding> problems_of(const TaskResult& result) {
+  if (result.status == Status::kCompileError) {
+    return compile_errors(result.explanation, result.sources);
+  }
+  std::vector<Finding> problems = result.findings;
+  if (result.explained_at.line > 0) {
+    problems.insert(problems.begin(), {status_name(result.status), result.explained_at.file,
+                                       result.explained_at.line, result.explanation});
+  }
+  return problems;
+}
+
+std::optional<SourceFile> find_source(const std::vector<SourceFile>& sources,
+                                      const std::string& path) {
+  for (const SourceFile& source : sources) {
+    if (fs::path(source.path).lexically_normal() == fs::path(path).lexically_normal()) {
+      return source;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<SourceFile> load_source(const std::string& path) {
+  try {
+    if (fs::is_regular_file(path)) return SourceFile{.path = path, .text = read_file(path)};
+  } catch (const std::system_error&) {
+    // A report is worth having without its quotations.
+  }
+  return std::nullopt;
+}
+
+}  // namespace warplab
