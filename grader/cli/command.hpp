@@ -33,6 +33,7 @@ struct Subcommand {
 Option backend_option(std::string* backend);
 
 // Each is defined in NAME_command.cpp, and listed in commands.cpp.
+Subcommand test_command();
 std::vector<Subcommand> all_commands();
 
 }  // namespace warplab

@@ -15,6 +15,7 @@ Option backend_option(std::string* backend) {
 std::vector<Subcommand> all_commands() {
   std::vector<Subcommand> commands;
   // In the order of the help text: the student's loop, the instructor's jobs, the project's own.
+  commands.push_back(test_command());
   return commands;
 }
 

@@ -1,7 +1,10 @@
 command_sources = [
+  'test_command.cpp',
 ]
 command_deps = [
   reports_dep,
+  student_dep,
+  zip_dep,
 ]
 
 # Apart from main.cpp, so that changing a command does not recompile the argument parser.

@@ -18,14 +18,6 @@ constexpr std::size_t kNamesShown = 3;
 constexpr std::size_t kMessageLines = 9;
 constexpr std::size_t kLongestLine = 300;
 
-std::string mark_of(const TaskResult& result, const TextStyle& style) {
-  if (result.full_marks()) return style.paint(Ink::kGreen, "✓");
-  if (result.correct) return style.paint(Ink::kYellow, "~");
-  if (result.status == Status::kUngraded) return style.paint(Ink::kYellow, "?");
-  if (result.status == Status::kNotStarted) return style.paint(Ink::kDim, "·");
-  return style.paint(Ink::kRed, "✗");
-}
-
 std::string indented(std::string_view message) {
   const std::vector<std::string_view> lines = split_lines(message);
   std::string text;
@@ -101,12 +93,27 @@ std::string notes_text(const TaskResult& result, const std::string& prefix) {
   return text;
 }
 
+std::string task_row(const TaskResult& result, const TextStyle& style) {
+  const std::string skipped =
+      result.skipped.empty() ? "" : ", " + counted(result.skipped.size(), "case") + " skipped";
+  return fmt::format("{} {:<18} {:<14} {:>6}  {}{}\n", status_mark(result, style), result.lab,
+                     result.task, score_text(result), verdict_text(result), skipped);
+}
+
 }  // namespace
+
+std::string status_mark(const TaskResult& result, const TextStyle& style) {
+  if (result.full_marks()) return style.paint(Ink::kGreen, "✓");
+  if (result.correct) return style.paint(Ink::kYellow, "~");
+  if (result.status == Status::kUngraded) return style.paint(Ink::kYellow, "?");
+  if (result.status == Status::kNotStarted) return style.paint(Ink::kDim, "·");
+  return style.paint(Ink::kRed, "✗");
+}
 
 std::string task_text(const TaskResult& result, const TextStyle& base_style) {
   TextStyle style = base_style;
   style.sources = &result.sources;
-  std::string text = fmt::format("{} {}  {}  {}\n", mark_of(result, style),
+  std::string text = fmt::format("{} {}  {}  {}\n", status_mark(result, style),
                                  style.paint(Ink::kBold, result.lab + "/" + result.task),
                                  score_text(result), verdict_text(result));
   if (result.status == Status::kNotStarted && result.explained_at.line > 0) {
@@ -124,13 +131,6 @@ std::string task_text(const TaskResult& result, const TextStyle& base_style) {
   }
   if (!result.skipped.empty()) text += "Skipped: " + some_of(result.skipped) + "\n";
   return text + notes_text(result, "Note: ");
-}
-
-std::string task_row(const TaskResult& result, const TextStyle& style) {
-  const std::string skipped =
-      result.skipped.empty() ? "" : ", " + counted(result.skipped.size(), "case") + " skipped";
-  return fmt::format("{} {:<18} {:<14} {:>6}  {}{}\n", mark_of(result, style), result.lab,
-                     result.task, score_text(result), verdict_text(result), skipped);
 }
 
 const TaskResult* first_to_fix(const Report& report) {

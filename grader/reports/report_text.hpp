@@ -11,8 +11,8 @@ namespace warplab {
 // What is wrong with one task, or else how fast it is and what would earn the next points.
 std::string task_text(const TaskResult& result, const TextStyle& style = {});
 
-// One row of a table of tasks: "✓ 05_reduction  fast_sum  70/70  correct, ...".
-std::string task_row(const TaskResult& result, const TextStyle& style = {});
+// ✓ for full marks, ~ for correct but slow, ✗ for wrong, · for not started, ? for ungraded.
+std::string status_mark(const TaskResult& result, const TextStyle& style);
 
 // Work that is begun and wrong comes before work that is slow or not begun. Null for full marks.
 const TaskResult* first_to_fix(const Report& report);

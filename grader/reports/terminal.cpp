@@ -10,6 +10,7 @@
 namespace warplab {
 namespace {
 
+constexpr std::size_t kColumns = 80;
 constexpr std::string_view kEraseLine = "\r\033[K";
 
 bool is_terminal(int descriptor) {
@@ -46,6 +47,18 @@ std::string shortened(std::string_view text, std::size_t bytes) {
   if (text.size() <= bytes) return std::string(text);
   while (bytes > 0 && (text[bytes] & 0xc0) == 0x80) --bytes;
   return std::string(text.substr(0, bytes)) + " ...";
+}
+
+std::string wrapped(std::string_view text, std::size_t indent) {
+  std::string lines;
+  for (std::size_t room = kColumns; text.size() > room; room = kColumns - indent) {
+    std::size_t space = text.rfind(' ', room);
+    if (space == std::string_view::npos) space = text.find(' ');
+    if (space == std::string_view::npos) break;
+    lines.append(text.substr(0, space)).append("\n").append(indent, ' ');
+    text.remove_prefix(space + 1);
+  }
+  return lines.append(text);
 }
 
 Progress::Progress(std::string activity, std::size_t total)

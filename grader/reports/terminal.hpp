@@ -31,6 +31,9 @@ std::string printable(std::string_view text);
 // At most `bytes` of the text, cut between characters, and " ..." if there was more.
 std::string shortened(std::string_view text, std::size_t bytes);
 
+// Broken at spaces into lines of 80 columns, all but the first indented.
+std::string wrapped(std::string_view text, std::size_t indent);
+
 // A count of finished jobs on stderr, erased at the end. Silent unless stderr is a terminal.
 class Progress {
  public:

@@ -8,3 +8,10 @@ support_dep = declare_dependency(
   link_with: support_library,
   dependencies: [fmt_dep, threads_dep],
 )
+
+# Apart, so that only the command line loads libarchive.
+zip_dependencies = [support_dep, dependency('libarchive', include_type: 'system')]
+zip_dep = declare_dependency(
+  link_with: static_library('zip', 'zip.cpp', dependencies: zip_dependencies, override_options: cold_unit),
+  dependencies: zip_dependencies,
+)

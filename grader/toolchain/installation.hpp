@@ -25,6 +25,8 @@ struct Installation {
   std::vector<int> architectures;  // what nvcc can compile for: 75, 80, ...
   std::string default_backend;     // Meson's gpu_backend
   std::string architecture;        // Meson's gpu_arch
+
+  bool is_installed() const { return course_root == programs / "repository"; }
 };
 
 const Installation& installation();

@@ -1,0 +1,68 @@
+#include "cli/student_loop.hpp"
+
+#include <unistd.h>
+
+#include <stdexcept>
+
+#include "reports/wording.hpp"
+#include "student/editor.hpp"
+#include "support/parallel.hpp"
+#include "toolchain/installation.hpp"
+
+namespace warplab {
+
+Workspace open_workspace(bool skeletons_will_do) {
+  const Course course = load_course(installation().course_root);
+  const std::optional<Workspace> own = installation().is_installed()
+                                           ? find_workspace(course, fs::current_path())
+                                           : Workspace{course, course.root};
+  if (own) {
+    write_compile_commands(*own);
+    return *own;
+  }
+  if (skeletons_will_do) return {course, course.root};
+  throw std::runtime_error(
+      "there is no labs folder here or above. Go to your copy of the course, or make one: "
+      "warplab handout DIR");
+}
+
+std::string typed_command(const std::string& arguments) {
+  return (installation().is_installed() ? "warplab " : "./warplab ") + arguments;
+}
+
+TextStyle output_style(const fs::path& work) {
+  return {.color = wants_color(STDOUT_FILENO), .work = work};
+}
+
+std::string standing_text(const Workspace& workspace, const Selection& task) {
+  if (const auto result = workspace.current_result(task)) return verdict_text(*result);
+  if (!fs::exists(workspace.file_of(task))) return "no file " + task.task->file_name();
+  return workspace.is_untouched(task) ? "not started" : "not checked since it changed";
+}
+
+Option lab_argument(std::string* lab, const std::string& when_absent) {
+  return {.name = "LAB",
+          .help = "A lab or a task: 5, reduction, fast_sum or its path. Otherwise " + when_absent,
+          .target = lab};
+}
+
+GradingOptions own_grading_options(const std::string& backend) {
+  return {
+      .backend = choose_backend(backend), .seed = random_seed(), .cache = default_cache_folder()};
+}
+
+Report grade_tasks(const Course& course, GradingOptions options,
+                   const std::vector<Selection>& tasks, const fs::path& work) {
+  const Grader grader(course, std::move(options));
+  Report report = grader.blank_report();
+  report.tasks.resize(tasks.size());
+  Progress progress("Checking", tasks.size());
+  for_each_in_parallel(tasks.size(), usable_cores(), [&](std::size_t index) {
+    progress.start(tasks[index].task->name);
+    report.tasks[index] = grader.grade(tasks[index], work);
+    progress.finish(tasks[index].task->name);
+  });
+  return report;
+}
+
+}  // namespace warplab

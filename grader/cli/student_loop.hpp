@@ -1,0 +1,36 @@
+// What the commands of the student's loop share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "grading/grader.hpp"
+#include "reports/terminal.hpp"
+#include "student/workspace.hpp"
+
+namespace warplab {
+
+// The checkout's labs/. Installed: the nearest labs/ from the working directory upwards; without
+// one this throws, unless the installed skeletons will do because nothing is to be edited.
+Workspace open_workspace(bool skeletons_will_do = false);
+
+// As the user would type it: "./warplab check", or "warplab check" when installed.
+std::string typed_command(const std::string& arguments);
+
+// For stdout, and for results whose paths are relative to `work`.
+TextStyle output_style(const fs::path& work);
+
+// "not started", or the last verdict if it still holds.
+std::string standing_text(const Workspace& workspace, const Selection& task);
+
+Option lab_argument(std::string* lab, const std::string& when_absent);
+
+// With a fresh seed.
+GradingOptions own_grading_options(const std::string& backend);
+
+// Side by side, with progress on a terminal.
+Report grade_tasks(const Course& course, GradingOptions options,
+                   const std::vector<Selection>& tasks, const fs::path& work);
+
+}  // namespace warplab
