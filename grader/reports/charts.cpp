@@ -118,9 +118,9 @@ std::string chart_html(const Chart& chart, const std::string& basis) {
 }
 
 std::string pointer_graph_html(const PointerGraph& graph) {
-  constexpr double kColumnPitch = 230;
+  constexpr double kColumnPitch = 260;
   constexpr double kRowPitch = 28;
-  constexpr double kBoxWidth = 150;
+  constexpr double kBoxWidth = 170;
   constexpr double kBoxHeight = 20;
   const std::vector<PointerGraph::Node>& nodes = graph.nodes;
   if (nodes.empty()) return "";

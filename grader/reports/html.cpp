@@ -22,23 +22,23 @@ h3 { font-size: 1rem; margin: 1.3rem 0 .4rem; }
 h2, h3 { break-after: avoid; }
 p { margin: .3rem 0; }
 a { color: var(--accent); }
-pre, code { font: 13px/1.45 ui-monospace, monospace; white-space: pre-wrap; overflow-wrap: anywhere; tab-size: 4; }
+pre, code { font: 12px/1.45 ui-monospace, monospace; white-space: pre-wrap; overflow-wrap: anywhere; tab-size: 4; }
 pre { background: var(--panel); padding: .5rem .7rem; margin: .3rem 0; border-radius: 4px; }
 table { border-collapse: collapse; }
 th, td { text-align: left; vertical-align: top; padding: .2rem .9rem .2rem 0; border-bottom: 1px solid var(--rule); }
 tr, figure { break-inside: avoid; }
 .number { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap; }
 .good { color: var(--good); } .bad { color: var(--bad); } .warn { color: var(--warn); } .dim { color: var(--dim); }
-.note { border-left: 3px solid var(--bad); background: var(--bad-wash); padding: .3rem .6rem; margin: .2rem 0; }
+.note { border-left: 3px solid var(--bad); background: var(--bad-wash); padding: .3rem .6rem; margin: .2rem 0; line-height: 1.4; }
 .note.advice { border-color: var(--warn); background: var(--warn-wash); }
 .source { width: 100%; background: var(--panel); border: 1px solid var(--rule); }
-.source td { border: 0; padding: 0 .6rem; }
-.source .number { width: 3rem; color: var(--dim); font-size: 12px; user-select: none; }
-.source .cost { width: 31%; font-size: 12px; color: var(--dim); }
+.source td { border: 0; padding: 0 .5rem; vertical-align: baseline; line-height: 1.2; }
+.source .number { width: 2rem; color: var(--dim); font-size: 12px; user-select: none; }
+.source .cost { width: 25%; font-size: 11px; color: var(--dim); }
 .source th { font-size: 12px; font-weight: normal; color: var(--dim); padding: .2rem .6rem; }
 .source .faulty { background: var(--bad-wash); } .source .slow { background: var(--warn-wash); }
 .source i { color: var(--dim); }
-.meter { display: inline-block; width: 3rem; margin-right: .5rem; }
+.meter { display: inline-block; width: 2.2rem; margin-right: .5rem; }
 .bar { display: block; height: .7em; min-width: 1px; background: var(--dim); opacity: .55; }
 .ladder { width: 100%; } .ladder td:last-child { width: 36%; vertical-align: middle; }
 .ladder .yours { font-weight: bold; } .ladder .yours .bar { background: var(--accent); opacity: 1; }

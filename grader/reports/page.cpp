@@ -70,12 +70,13 @@ std::string task_html(const TaskResult& result) {
     html += folded_html("The compiler's own output", message_html(result.explanation));
   }
   if (result.speed) html += speed_ladders_html(*result.speed);
-  html += listing_html(result.sources, problems, result.advice, result.lines);
-  html += failures_html(result.failures);
-  html += warp_pictures_html(result.lines, result.sources);
-  if (result.pointers) html += pointer_graph_html(*result.pointers);
-  if (result.chart && result.speed) html += chart_html(*result.chart, result.speed->basis);
-  return html;
+  std::string pictures = warp_pictures_html(result.lines, result.sources);
+  if (result.chart && result.speed) pictures += chart_html(*result.chart, result.speed->basis);
+  if (result.pointers) pictures += pointer_graph_html(*result.pointers);
+  const std::string code = listing_html(result.sources, problems, result.advice, result.lines) +
+                           failures_html(result.failures);
+  // What is wrong comes before what is slow.
+  return html + (result.correct ? pictures + code : code + pictures);
 }
 
 std::string kernels_html(const std::vector<KernelRun>& kernels) {
