@@ -1,0 +1,31 @@
+// Where each LMS's own export keeps its students and their grades.
+#pragma once
+
+#include "classroom/gradebook/sheet.hpp"
+
+namespace warplab {
+
+struct Roster {
+  struct Member {
+    const SheetRow* row = nullptr;
+    std::string id;  // as the LMS also writes it into the names of downloaded files
+    std::string name;
+    std::vector<std::string> logins;  // whatever else a folder might be named after
+  };
+  std::vector<Member> members;
+  std::size_t grade_column = 0;
+  std::string maximum;  // as written; empty when the sheet does not say
+};
+
+struct GradebookFormat {
+  std::string lms;  // as in Identity, and the subcommand of `export`
+  std::string description;
+  std::string expected_header;
+  Sheet::IsHeader is_header;
+  // `column` is the user's name for the one to fill, or empty.
+  Roster (*read_roster)(const Sheet& sheet, const std::string& column);
+};
+
+const std::vector<GradebookFormat>& gradebook_formats();
+
+}  // namespace warplab

@@ -1,0 +1,25 @@
+subdir('sandbox')
+
+classroom_library = static_library('classroom',
+  sandbox_sources,
+  'intake/archive.cpp',
+  'intake/inventory.cpp',
+  'intake/naming.cpp',
+  'intake/submissions.cpp',
+  'intake/task_files.cpp',
+  'run/class_record.cpp',
+  'run/jobs.cpp',
+  'run/planning.cpp',
+  'run/publishing.cpp',
+  'run/results_folder.cpp',
+  'run/slurm.cpp',
+  'run/standings.cpp',
+  'run/summary_page.cpp',
+  'gradebook/filling.cpp',
+  'gradebook/formats.cpp',
+  'gradebook/grades_file.cpp',
+  'gradebook/sheet.cpp',
+  dependencies: [reports_dep, zip_dep, json_dep],
+  override_options: cold_unit,
+)
+classroom_dep = declare_dependency(link_with: classroom_library, dependencies: [reports_dep, zip_dep])

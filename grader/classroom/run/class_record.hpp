@@ -1,0 +1,58 @@
+// What a class run is: who handed in what, and under which conditions it is graded.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "classroom/intake/naming.hpp"
+
+namespace warplab {
+
+struct Conditions {
+  std::uint64_t seed = 0;
+  std::string backend;
+  std::string card;  // empty for the emulator, and until a cluster's job has seen one
+  std::string toolkit;
+  std::string course_version;
+};
+
+struct GradedTask {
+  std::string lab;
+  std::string name;
+  std::string title;
+  int max_points = 0;
+  std::string rules;  // a hash of all but the sources and the card that decides a result
+};
+
+struct Answer {
+  std::string sources;  // their hash; empty when missing or held
+  std::string held;
+};
+
+struct Student {
+  Identity identity;
+  std::string file_stem;        // of their result and feedback
+  std::vector<Answer> answers;  // one for each of the record's tasks
+  std::vector<std::string> review;
+  std::vector<std::string> notes;
+};
+
+struct ClassRecord {
+  int schema_version = 1;
+  Conditions conditions;
+  std::vector<GradedTask> tasks;
+  std::vector<Student> students;
+  std::vector<std::string> strays;
+};
+
+std::string record_to_json(const ClassRecord& record);
+ClassRecord record_from_json(const std::string& text);
+
+// A report's JSON with a "student" member added.
+std::string with_student(const std::string& report_json, const Student& student);
+
+// What is not UTF-8 becomes U+FFFD, as it would in the record.
+std::string as_recorded(const std::string& text);
+
+}  // namespace warplab

@@ -1,0 +1,125 @@
+#include "classroom/run/planning.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "classroom/intake/task_files.hpp"
+#include "support/parallel.hpp"
+#include "support/text.hpp"
+#include "toolchain/installation.hpp"
+
+namespace warplab {
+namespace {
+
+// Their hashes in the order of their names, which are left out: a course may be moved.
+std::string hash_files(std::vector<std::string> files) {
+  std::erase_if(files, [](const std::string& file) { return !fs::is_regular_file(file); });
+  std::sort(files.begin(), files.end());
+  files.insert(files.begin(), {"sha256sum", "--"});
+  const Outcome outcome = run_process({files});
+  if (!outcome.succeeded()) throw std::runtime_error("sha256sum failed: " + outcome.errors);
+  std::string hashes;
+  for (const std::string_view line : split_lines(outcome.output)) hashes += line.substr(0, 64);
+  return hashes;
+}
+
+void add_files_below(const fs::path& folder, const std::set<fs::path>& extensions,
+                     std::vector<std::string>& files) {
+  std::error_code absent;
+  for (const auto& entry : fs::recursive_directory_iterator(folder, absent)) {
+    if (extensions.contains(entry.path().extension())) files.push_back(entry.path());
+  }
+}
+
+std::string hash_grader(const Course& course) {
+  const Installation& tools = installation();
+  std::vector<std::string> files{fs::read_symlink("/proc/self/exe"), tools.worker, tools.checks,
+                                 tools.emulator_library};
+  for (const char* folder : {"grader/checks", "grader/worker"}) {
+    add_files_below(course.root / folder, {".cu", ".cuh", ".ptx"}, files);
+  }
+  for (const auto& shared : fs::directory_iterator(course.root / "labs")) {
+    if (shared.path().extension() == ".cuh") files.push_back(shared.path());
+  }
+  return hash_files(files);
+}
+
+void name_files(std::vector<Student>& students) {
+  std::set<std::string> taken;
+  for (Student& student : students) {
+    const std::string plain = plain_file_name(student.identity.name);
+    student.file_stem = plain;
+    // In lower case, for file systems that ignore it.
+    for (int copy = 2; !taken.insert(lowercase(student.file_stem)).second; ++copy) {
+      student.file_stem = fmt::format("{}_{}", plain, copy);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Selection> select_tasks(const Course& course, const std::vector<std::string>& labs) {
+  std::set<const Task*> named;
+  for (const std::string& lab : labs) {
+    for (const Selection& selection : course.select(lab)) named.insert(selection.task);
+  }
+  std::vector<Selection> selections = course.select("");
+  if (!labs.empty()) {
+    std::erase_if(selections, [&](const Selection& each) { return !named.contains(each.task); });
+  }
+  return selections;
+}
+
+std::vector<GradedTask> describe_tasks(const Course& course,
+                                       const std::vector<Selection>& selections,
+                                       const Conditions& conditions) {
+  const std::string common = fmt::format("{} {} {} {}", hash_grader(course), conditions.seed,
+                                         conditions.backend, conditions.toolkit);
+  std::vector<GradedTask> tasks;
+  for (const auto& [lab, task] : selections) {
+    std::vector<std::string> files;
+    add_files_below(lab->folder, {".toml", ".cu", ".cuh"}, files);
+    tasks.push_back({lab->name, task->name, task->title, task->max_points(),
+                     sha256(common + hash_files(files)).substr(0, 16)});
+  }
+  return tasks;
+}
+
+ClassRecord plan_class(const fs::path& download, const Course& course,
+                       const std::vector<Selection>& selections, const Conditions& conditions,
+                       const ResultsFolder& folder) {
+  const TemporaryFolder staging;
+  std::vector<HandedIn> inventory = take_inventory(download, staging.path(), folder.root());
+  const Submissions submissions =
+      sort_by_student(std::move(inventory), course, fs::canonical(download).filename());
+  if (submissions.students.empty()) {
+    throw std::runtime_error(
+        "there are no submissions in " + download.string() +
+        ". It should hold a folder or an archive for each student, or be a download from Canvas "
+        "or Moodle." +
+        (submissions.strays.empty() ? "" : " " + submissions.strays.front() + "."));
+  }
+
+  ClassRecord record{.conditions = conditions,
+                     .tasks = describe_tasks(course, selections, conditions),
+                     .students = std::vector<Student>(submissions.students.size()),
+                     .strays = submissions.strays};
+  const AnswerFinder finder(course, selections);
+  for_each_in_parallel(record.students.size(), usable_cores(), [&](std::size_t index) {
+    const Submission& submission = submissions.students[index];
+    const Answers answers = finder.find(submission.items);
+    Student& student = record.students[index];
+    student = {.identity = submission.owner, .review = answers.review, .notes = answers.notes};
+    student.identity.name = as_recorded(student.identity.name);
+    for (const TaskFiles& files : answers.tasks) {
+      student.answers.push_back(
+          {files.sources.empty() ? "" : folder.keep_sources(files.sources), files.held});
+    }
+  });
+  name_files(record.students);
+  return record;
+}
+
+}  // namespace warplab

@@ -1,0 +1,22 @@
+// From a download to a record of what there is to grade.
+#pragma once
+
+#include "classroom/run/results_folder.hpp"
+#include "course/course.hpp"
+
+namespace warplab {
+
+// The tasks that any of `labs` names, in the course's order; all of them for none.
+std::vector<Selection> select_tasks(const Course& course, const std::vector<std::string>& labs);
+
+// Each task's rules cover its lab's files, the grader's programs and kernels, and the conditions.
+std::vector<GradedTask> describe_tasks(const Course& course,
+                                       const std::vector<Selection>& selections,
+                                       const Conditions& conditions);
+
+// Copies each answer's sources into the folder. Throws when the download holds no student.
+ClassRecord plan_class(const fs::path& download, const Course& course,
+                       const std::vector<Selection>& selections, const Conditions& conditions,
+                       const ResultsFolder& folder);
+
+}  // namespace warplab

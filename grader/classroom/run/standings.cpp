@@ -1,0 +1,85 @@
+#include "classroom/run/standings.hpp"
+
+#include "reports/terminal.hpp"
+
+namespace warplab {
+namespace {
+
+// Empty when the result speaks for itself.
+std::string reason_to_look(const TaskResult& result) {
+  if (result.status == Status::kUngraded) return "not graded: " + result.explanation;
+  if (result.status == Status::kNotAllowed) return result.explanation;
+  if (result.status == Status::kCompileError) {
+    if (result.explanation.find("No such file") != std::string::npos) {
+      return "includes a file that was not handed in";
+    }
+    for (const char* limit : {"compiling did not end", "stopped for using"}) {
+      if (result.explanation.find(limit) != std::string::npos) return "compiling hit a limit";
+    }
+  }
+  return result.review;
+}
+
+}  // namespace
+
+std::optional<int> Standing::points(const ClassRecord& record, std::string_view lab) const {
+  int sum = 0;
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    if (!lab.empty() && record.tasks[i].lab != lab) continue;
+    if (tasks[i].status == Status::kUngraded) return std::nullopt;
+    sum += tasks[i].points;
+  }
+  return sum;
+}
+
+Standing standing_of(const Student& student, const Report& report) {
+  Standing standing{.student = &student, .review = student.review};
+  for (std::size_t i = 0; i < report.tasks.size(); ++i) {
+    const TaskResult& result = report.tasks[i];
+    TaskStanding& task = standing.tasks.emplace_back(TaskStanding{result.status, result.points});
+    for (const Finding& finding : result.findings) task.mistakes.insert(finding.kind);
+    for (const Failure& failure : result.failures) task.mistakes.insert(failure.topic);
+    if (result.status != Status::kPassed && result.status != Status::kFailed) {
+      task.mistakes.insert(status_name(result.status));
+    }
+    if (result.speed) {
+      task.basis = result.speed->basis;
+      task.speedup = result.speed->speedup;
+    }
+    if (!student.answers[i].held.empty()) {
+      standing.held = true;  // and intake has said why
+      continue;
+    }
+    standing.unfinished = standing.unfinished || result.status == Status::kUngraded;
+    if (const std::string reason = reason_to_look(result); !reason.empty()) {
+      standing.review.push_back(result.task + ": " + shortened(reason, 300));
+    }
+  }
+  return standing;
+}
+
+std::vector<std::string> lab_names(const ClassRecord& record) {
+  std::vector<std::string> labs;
+  for (const GradedTask& task : record.tasks) {
+    if (labs.empty() || labs.back() != task.lab) labs.push_back(task.lab);
+  }
+  return labs;
+}
+
+int max_points_of(const ClassRecord& record, std::string_view lab) {
+  int sum = 0;
+  for (const GradedTask& task : record.tasks) {
+    if (lab.empty() || task.lab == lab) sum += task.max_points;
+  }
+  return sum;
+}
+
+std::string speed_basis_text(const std::string& basis, const Conditions& conditions) {
+  return basis + (basis == "measured" ? " on " + conditions.card : " by the emulator");
+}
+
+std::string usual_basis(const Conditions& conditions) {
+  return conditions.backend == "gpu" ? "measured" : "estimated";
+}
+
+}  // namespace warplab

@@ -1,0 +1,26 @@
+// Where other people's code is compiled and run.
+#pragma once
+
+#include <vector>
+
+#include "support/process.hpp"
+
+namespace warplab {
+
+// For one compile or one run. Time and output are limited by whoever starts the command.
+struct SandboxLimits {
+  int memory_megabytes = 4096;
+  int threads = 128;  // processes too, beyond one for each core
+  int disk_megabytes = 512;
+};
+
+// No network, no environment but the command's, and no files but the tools and what it is given.
+// `secrets` stay hidden even when they lie among the tools, as the course does.
+// Throws, saying how to get one, when the machine has no sandbox.
+Confinement bubblewrap_sandbox(std::vector<fs::path> secrets, const SandboxLimits& limits = {});
+
+// For root in a disposable container that allows no namespaces: the same limits and no network, as
+// the user `nobody`, from whom only permissions hide files.
+Confinement unprivileged_user(const SandboxLimits& limits = {});
+
+}  // namespace warplab
