@@ -95,6 +95,17 @@ Ending Process::wait() {
   return ending_;
 }
 
+Ending Process::wait_or_kill(double seconds) {
+  constexpr int kNapMicroseconds = 500;
+  siginfo_t ended{};
+  for (double waited = 0; id_ != 0 && waited < seconds; waited += kNapMicroseconds * 1e-6) {
+    if (::waitid(P_PID, id_, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid != 0) break;
+    ::usleep(kNapMicroseconds);
+  }
+  kill();
+  return wait();
+}
+
 Outcome run_process(const Command& command, const RunOptions& options) {
   using Clock = std::chrono::steady_clock;
   const Descriptor input(::memfd_create("input", MFD_CLOEXEC), "cannot hold a program's input");

@@ -48,6 +48,7 @@ class Process {
 
   void kill() const;
   Ending wait();
+  Ending wait_or_kill(double seconds);
 
  private:
   pid_t id_ = 0;  // 0 once waited for

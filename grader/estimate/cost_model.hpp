@@ -1,0 +1,15 @@
+// How long an H100 would take, from the emulator's counts alone. One model serves every lab.
+#pragma once
+
+#include <vector>
+
+#include "trace/trace.hpp"
+#include "worker/protocol.hpp"
+
+namespace warplab {
+
+// `scale` stretches each kernel's work, but not its grid.
+double estimate_seconds(const std::vector<KernelRun>& kernels, const Usage& usage, Clock clock,
+                        double scale = 1);
+
+}  // namespace warplab

@@ -1,0 +1,155 @@
+#include "harness/device.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace warplab {
+namespace {
+
+// A whole block of 1,024 threads can run past the end and still land in the guard.
+constexpr std::size_t kGuardBytes = 4096;
+
+std::string repeated(std::uint32_t word, std::size_t bytes) {
+  const std::vector<std::uint32_t> words(bytes / sizeof word + 1, word);
+  return std::string(bytes_of(words).substr(0, bytes));
+}
+
+std::uint64_t instructions_in(const Trace& trace) {
+  std::uint64_t total = 0;
+  for (const KernelRun& kernel : trace.kernels) total += kernel.counts.instructions;
+  return total;
+}
+
+}  // namespace
+
+void Device::begin(std::string scenario) {
+  stop_at_findings();
+  guarded_.clear();
+  scenario_ = std::move(scenario);
+  session_.request({Operation::kReleaseAll});
+}
+
+void Device::start_over() {
+  session_.close();
+  session_.take_trace();
+  findings_.clear();
+  guarded_.clear();
+}
+
+Address Device::allocate(const BufferName& label, std::size_t bytes, Role role,
+                         std::string_view contents, Placement placement) {
+  const std::size_t front_bytes = kGuardBytes + placement.shift * label.element_size;
+  const Operation operation = placement.host ? Operation::kAllocateHost : Operation::kAllocate;
+  const Address start =
+      session_.request({.operation = operation, .bytes = front_bytes + bytes + kGuardBytes})
+          .reply.address;
+  if (role != Role::kBare) {
+    std::string image = repeated(kGuard, front_bytes);
+    image += role == Role::kOutput ? repeated(kPoison, bytes) : contents;
+    image += repeated(kGuard, kGuardBytes);
+    write_bytes(start, image);
+    guarded_.push_back({from_name(label.name), role, start, front_bytes, bytes, label.element_size,
+                        std::move(image)});
+  }
+  const Address address = start + front_bytes;
+  if (!placement.host && session_.job().emulated) {
+    session_.request({Operation::kName, address, bytes}, bytes_of(label));
+    if (role == Role::kOutput) session_.request({Operation::kMarkUnset, address, bytes});
+  }
+  return address;
+}
+
+std::string Device::read_bytes(const Region& region) {
+  std::string bytes = session_.request({Operation::kRead, region.address, region.bytes}).payload;
+  if (bytes.size() != region.bytes) throw CaseFailure("crash", "the worker was damaged");
+  return bytes;
+}
+
+void Device::write_bytes(Address address, std::string_view bytes) {
+  session_.request({Operation::kWrite, address}, bytes);
+  for (Guarded& buffer : guarded_) {
+    const Address offset = address - buffer.start;
+    if (offset < buffer.image.size()) buffer.image.replace(offset, bytes.size(), bytes);
+  }
+}
+
+SymbolInfo Device::symbol(const std::string& name) {
+  return value_from<SymbolInfo>(session_.request({Operation::kFindSymbol}, name).payload);
+}
+
+std::vector<Region> Device::student_allocations() {
+  return values_from<Region>(session_.request({Operation::kListAllocations}).payload);
+}
+
+void Device::gather_findings() {
+  Trace more = session_.take_trace();
+  findings_.insert(findings_.end(), more.findings.begin(), more.findings.end());
+  verdict_.unsupported.insert(verdict_.unsupported.end(), more.unsupported.begin(),
+                              more.unsupported.end());
+  printed_ += session_.take_output();
+  if (!more.kernels.empty()) trace_ = std::move(more);
+}
+
+void Device::stop_at_findings() {
+  gather_findings();
+  if (!findings_.empty()) throw CaseFailure(findings_.front().kind, findings_.front().message);
+}
+
+Activity Device::try_run(const Steps& steps, const RunSettings& settings) {
+  stop_at_findings();
+  trace_ = {};
+  printed_.clear();
+  const Activity activity = session_.run(steps, settings);
+  gather_findings();
+  if (activity.cuda_error != 0) throw CaseFailure("cuda-error", from_name(activity.message));
+  if (activity.end == Activity::End::kNoSuchFunction) {
+    throw CaseFailure("missing-function", "your file does not define " +
+                                              demangle(from_name(steps.front().name)) +
+                                              " as the interface declares it");
+  }
+  for (const Guarded& buffer : guarded_) inspect(buffer);
+  if (verdict_.timings.empty() && steps.front().kind == Step::Kind::kCall &&
+      instructions_in(trace_) > instructions_in(verdict_.typical_call)) {
+    verdict_.typical_call = trace_;
+  }
+  return activity;
+}
+
+Activity Device::run(const Steps& steps, const RunSettings& settings) {
+  const Activity activity = try_run(steps, settings);
+  if (activity.end == Activity::End::kThrew) {
+    throw CaseFailure("crash", "the call threw " + demangle(from_name(activity.exception_type)) +
+                                   ": " + from_name(activity.message));
+  }
+  return activity;
+}
+
+void Device::inspect(const Guarded& buffer) {
+  const std::size_t end = buffer.front_bytes + buffer.bytes;
+  const auto first_change = [&](std::size_t from, std::size_t to) {
+    const std::string now = read_bytes({buffer.start + from, to - from});
+    if (buffer.image.compare(from, to - from, now) == 0) return to;
+    return from + (std::mismatch(now.begin(), now.end(), &buffer.image[from]).first - now.begin());
+  };
+  std::size_t changed = first_change(0, buffer.role == Role::kInput ? end : buffer.front_bytes);
+  if (changed == (buffer.role == Role::kInput ? end : buffer.front_bytes)) {
+    changed = first_change(end, buffer.image.size());
+  }
+  if (changed == buffer.image.size()) return;
+  if (changed < buffer.front_bytes) {
+    throw CaseFailure("out-of-bounds", "memory before the start of " + buffer.name + " was written");
+  }
+  const std::string element = with_commas((changed - buffer.front_bytes) / buffer.element_size);
+  if (changed < end) {
+    throw CaseFailure("input-changed",
+                      fmt::format("{}[{}] is an input, and was changed", buffer.name, element));
+  }
+  throw CaseFailure("out-of-bounds",
+                    fmt::format("{0}[{1}] was written, but {0} has {2} elements", buffer.name,
+                                element, with_commas(buffer.bytes / buffer.element_size)));
+}
+
+}  // namespace warplab

@@ -1,0 +1,125 @@
+// What a lab's checks work with: guarded buffers, and runs whose side effects are all inspected.
+// The same calls serve a card and the emulator.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <typeinfo>
+#include <vector>
+
+#include "harness/errors.hpp"
+#include "harness/random.hpp"
+#include "harness/session.hpp"
+
+namespace warplab {
+
+// Both are NaN as a float and, twice over, as a double.
+inline constexpr std::uint32_t kPoison = 0xfff5a5a5;  // in outputs, until they are written
+inline constexpr std::uint32_t kGuard = 0xfffb6b6b;   // around every buffer
+
+struct Placement {
+  std::size_t shift = 0;  // elements past a 256-byte boundary
+  bool host = false;
+};
+
+class Device {
+ public:
+  Device(Session& session, Verdict& verdict, std::uint64_t seed)
+      : session_(session), verdict_(verdict), random_(seed) {}
+
+  Random& random() { return random_; }
+  Verdict& verdict() { return verdict_; }
+  Session& session() { return session_; }
+
+  // Frees every buffer, and names what comes next in failures: "n = 5".
+  void begin(std::string scenario);
+  const std::string& scenario() const { return scenario_; }
+
+  // The student must leave an input as it is, and stay out of the guards around every buffer.
+  template <class T>
+  Buffer<T> input(const char* name, const std::vector<T>& values, Placement placement = {}) {
+    return place<T>(name, values.size(), Role::kInput, bytes_of(values), placement);
+  }
+  template <class T>
+  Buffer<T> updated(const char* name, const std::vector<T>& values, Placement placement = {}) {
+    return place<T>(name, values.size(), Role::kUpdated, bytes_of(values), placement);
+  }
+  template <class T>
+  Buffer<T> output(const char* name, std::size_t count, Placement placement = {}) {
+    return place<T>(name, count, Role::kOutput, {}, placement);
+  }
+  // Has no contents and no guards, so it costs nothing at any size.
+  template <class T>
+  Buffer<T> bare(const char* name, std::size_t count, Placement placement = {}) {
+    return place<T>(name, count, Role::kBare, {}, placement);
+  }
+
+  template <class T>
+  std::vector<T> read(const Buffer<T>& buffer) {
+    return values_from<T>(read_bytes({buffer.address, buffer.size * sizeof(T)}));
+  }
+  template <class T>
+  void write(const Buffer<T>& buffer, const std::vector<T>& values) {
+    write_bytes(buffer.address, bytes_of(values));
+  }
+  std::string read_bytes(const Region& region);
+  void write_bytes(Address address, std::string_view bytes);
+
+  SymbolInfo symbol(const std::string& name);
+  std::vector<Region> student_allocations();
+
+  // Fails the case on a CUDA error, an exception, a changed input or a broken guard. The
+  // emulator's findings fail it too, but only after the case has looked at this run's output.
+  Activity run(const Steps& steps, const RunSettings& settings = {});
+  Activity run(const Step& step, const RunSettings& settings = {}) {
+    return run(Steps{step}, settings);
+  }
+  // The same, but an exception is the caller's to judge.
+  Activity try_run(const Steps& steps, const RunSettings& settings);
+
+  // Of the last run. The trace is empty on a card.
+  const Trace& trace() const { return trace_; }
+  const std::string& printed() const { return printed_; }
+
+  // Collects the emulator's findings, and throws if the case has any.
+  void stop_at_findings();
+  void gather_findings();
+  const std::vector<Finding>& findings() const { return findings_; }
+
+  // A fresh worker, without the findings of the old one.
+  void start_over();
+
+ private:
+  enum class Role : std::uint8_t { kInput, kUpdated, kOutput, kBare };
+
+  struct Guarded {
+    std::string name;
+    Role role;
+    Address start;  // of the front guard
+    std::size_t front_bytes;
+    std::size_t bytes;
+    std::size_t element_size;
+    std::string image;  // guards included
+  };
+
+  template <class T>
+  Buffer<T> place(const char* name, std::size_t count, Role role, std::string_view contents,
+                  Placement placement) {
+    const BufferName label{to_name(name), to_name(demangle(typeid(T).name())), sizeof(T)};
+    return {allocate(label, count * sizeof(T), role, contents, placement), count, name};
+  }
+  Address allocate(const BufferName& label, std::size_t bytes, Role role, std::string_view contents,
+                   Placement placement);
+  void inspect(const Guarded& buffer);
+
+  Session& session_;
+  Verdict& verdict_;
+  Random random_;
+  std::string scenario_;
+  std::vector<Guarded> guarded_;
+  Trace trace_;
+  std::string printed_;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace warplab

@@ -1,0 +1,28 @@
+// The ways in which a case ends early. Any other exception is a fault of the machine or the grader.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace warplab {
+
+// The student's code is wrong. Failure lists the topics.
+struct CaseFailure : std::runtime_error {
+  CaseFailure(std::string about, const std::string& message)
+      : std::runtime_error(message), topic(std::move(about)) {}
+
+  std::string topic;
+};
+
+// The case cannot run here, and counts neither way.
+struct CaseSkipped : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// The card has no room for a case's buffers.
+struct OutOfDeviceMemory : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace warplab

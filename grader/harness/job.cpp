@@ -1,0 +1,17 @@
+#include "harness/job.hpp"
+
+#include "harness/json.hpp"
+
+namespace warplab {
+
+WARPLAB_JSON(Command, arguments, environment, directory)
+WARPLAB_JSON(Job, task, worker, modules, emulated, seed, call_seconds)
+WARPLAB_JSON(Verdict, cases_passed, cases_failed, skipped, failures, findings, unsupported,
+             typical_call, timings, chart, pointers, notes, review, machine_fault)
+
+std::string job_to_json(const Job& job) { return json_text(job); }
+Job job_from_json(const std::string& text) { return nlohmann::json::parse(text); }
+std::string verdict_to_json(const Verdict& verdict) { return json_text(verdict); }
+Verdict verdict_from_json(const std::string& text) { return nlohmann::json::parse(text); }
+
+}  // namespace warplab

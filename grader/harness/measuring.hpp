@@ -1,0 +1,24 @@
+// Trials on a card.
+#pragma once
+
+#include "harness/statistics.hpp"
+#include "harness/trial.hpp"
+
+namespace warplab {
+
+struct Contender {
+  Steps steps;
+  bool verified = false;  // gets the trial's new inputs before each call, and its check after
+  Samples seconds;
+};
+
+// Times the contenders in turn, round after round, until their medians are settled.
+void race(Device& device, const Trial& trial, std::vector<Contender>& contenders);
+
+// Throws std::runtime_error when the machine stays too noisy to time the grader's own code.
+Timing measure_trial(Device& device, std::size_t size, const TrialMaker& make);
+
+void run_at_scale(Device& device, std::size_t size, const TrialMaker& make);
+double measure_steps(Device& device, const Steps& steps);
+
+}  // namespace warplab

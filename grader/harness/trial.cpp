@@ -1,0 +1,65 @@
+#include "harness/trial.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/estimating.hpp"
+#include "harness/measuring.hpp"
+
+namespace warplab {
+namespace {
+
+// Nothing honest is this much faster than the hardware's limit.
+constexpr double kLeastShareOfLimitTime = 0.5;
+
+}  // namespace
+
+void time_trial(Device& device, const std::string& name, std::size_t size, const TrialMaker& make) {
+  Timing timing = device.session().job().emulated ? estimate_trial(device, size, make)
+                                                  : measure_trial(device, size, make);
+  timing.name = name;
+  Verdict& verdict = device.verdict();
+  if (timing.seconds >= kLeastShareOfLimitTime * timing.limit_seconds) {
+    verdict.timings.push_back(timing);
+    return;
+  }
+  verdict.review = fmt::format("{} took {:.3g} µs where {} allows {:.3g} µs, so it earns no speed points",
+                               timing.description, timing.seconds * 1e6, timing.limit_name,
+                               timing.limit_seconds * 1e6);
+  verdict.notes.push_back(verdict.review);
+}
+
+void check_at_scale(Device& device, std::size_t size, const TrialMaker& make) {
+  try {
+    if (device.session().job().emulated) {
+      sample_at_scale(device, size, make);
+    } else {
+      run_at_scale(device, size, make);
+    }
+  } catch (const OutOfDeviceMemory& error) {
+    throw CaseSkipped(error.what());
+  }
+}
+
+double rough_seconds(Device& device, const Steps& steps) {
+  return device.session().job().emulated ? estimate_steps(device, steps, Clock::kDevice)
+                                         : measure_steps(device, steps);
+}
+
+Limit copy_limit(Device& device, std::size_t bytes) {
+  const auto from = device.bare<std::byte>("copy source", bytes / 2);
+  const auto to = device.bare<std::byte>("copy target", bytes / 2);
+  return {"copy bandwidth",
+          {{Step{.kind = Step::Kind::kCopy, .arguments = {to.address, from.address, bytes / 2}}}}};
+}
+
+Steps multiply_adds(std::size_t count) {
+  constexpr std::size_t kPerThread = 1024;
+  const Entry<void(float, float*)> probe("probe_multiply_add");
+  return {probe.launch(covering(count / kPerThread), 0.0F, Buffer<float>())};
+}
+
+Limit launch_limit() {
+  return {"an empty launch", {{Entry<void()>("probe_nothing").launch(covering(1, 32))}}};
+}
+
+}  // namespace warplab

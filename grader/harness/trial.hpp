@@ -1,0 +1,46 @@
+// One large problem, set up once and run many times: timed on a card, sampled on the emulator.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "harness/device.hpp"
+
+namespace warplab {
+
+// The best that the hardware can do. With several parts, the slowest is the limit.
+struct Limit {
+  std::string name;
+  std::vector<Steps> parts;
+};
+
+struct Trial {
+  std::string description;  // "67,108,864 floats"
+  Clock clock = Clock::kDevice;
+  Step submission;
+  std::function<Steps()> baseline;  // these two may allocate, and are called only when timing
+  std::function<Limit()> limit;
+  std::function<void()> refresh;                // makes new inputs
+  std::function<void(const Activity&)> verify;  // checks the submission's last result
+  std::vector<Buffer<float>> covered;           // what any right answer touches from end to end
+};
+
+// Sets a trial up for a size, after Device::begin. It must also work for far smaller sizes.
+using TrialMaker = std::function<Trial(Device&, std::size_t size)>;
+
+// Adds a Timing called `name` to the verdict: measured on a card, estimated on the emulator.
+void time_trial(Device& device, const std::string& name, std::size_t size, const TrialMaker& make);
+
+// Checks one call at a size that may not fit: the case is skipped if it does not.
+void check_at_scale(Device& device, std::size_t size, const TrialMaker& make);
+
+// A quick figure for a chart, on the same basis as time_trial's. Checks no result.
+double rough_seconds(Device& device, const Steps& steps);
+
+// Limits. `bytes` counts what is read and what is written.
+Limit copy_limit(Device& device, std::size_t bytes);
+Steps multiply_adds(std::size_t count);
+Limit launch_limit();
+
+}  // namespace warplab

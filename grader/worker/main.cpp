@@ -1,0 +1,132 @@
+// The worker: the only process that runs student code.
+//   warplab-worker RUNTIME_LIBRARY KERNEL_FILE...
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <functional>
+
+#include "support/descriptor.hpp"
+#include "worker/buffers.hpp"
+#include "worker/bytes.hpp"
+#include "worker/code.hpp"
+#include "worker/ledger.hpp"
+#include "worker/run.hpp"
+
+namespace warplab {
+namespace {
+
+struct Answer {
+  Address address = 0;
+  std::string payload;
+};
+
+// When the harness has gone there is nobody to tell, and no reason to run a module's destructors.
+std::string receive(std::size_t bytes) {
+  std::string message(bytes, '\0');
+  for (std::size_t got = 0; got < bytes;) {
+    const ssize_t count = TEMP_FAILURE_RETRY(::read(kChannelDescriptor, &message[got], bytes - got));
+    if (count <= 0) ::_exit(0);
+    got += count;
+  }
+  return message;
+}
+
+void answer_with(const Descriptor& channel, const std::function<Answer()>& work) {
+  Reply reply;
+  Answer answer;
+  try {
+    answer = work();
+  } catch (const std::exception& error) {
+    const auto* cuda = dynamic_cast<const CudaError*>(&error);
+    reply.status = cuda != nullptr ? cuda->status : -1;
+    answer.payload = error.what();
+  }
+  reply.address = answer.address;
+  reply.payload_bytes = answer.payload.size();
+  channel.write_all(bytes_of(reply));
+  channel.write_all(answer.payload);
+}
+
+SymbolInfo find_symbol(const std::string& name) {
+  const auto found = ledger().variables.find(name);
+  if (found == ledger().variables.end()) return {};
+  void* address = nullptr;
+  check(REAL(cudaGetSymbolAddress)(&address, found->second.handle));
+  return {{reinterpret_cast<Address>(address), found->second.bytes}, found->second.constant};
+}
+
+std::vector<Region> live_allocations() {
+  std::vector<Region> regions;
+  regions.reserve(ledger().device_allocations.size());
+  for (const auto& [address, bytes] : ledger().device_allocations) {
+    regions.push_back({address, bytes});
+  }
+  return regions;
+}
+
+Answer serve(const Request& request, const std::string& payload, Buffers& buffers) {
+  void* pointer = reinterpret_cast<void*>(request.address);
+  switch (request.operation) {
+    case Operation::kLoadModule:
+      load_module(payload);
+      break;
+    case Operation::kAllocate:
+      return {buffers.allocate(request.bytes)};
+    case Operation::kAllocateHost:
+      return {buffers.allocate_host(request.bytes)};
+    case Operation::kReleaseAll:
+      buffers.release_all();
+      break;
+    case Operation::kWrite:
+      buffers.write(request.address, payload);
+      break;
+    case Operation::kRead:
+      return {.payload = buffers.read(request.address, request.bytes)};
+    case Operation::kName: {
+      const auto name = value_from<BufferName>(payload);
+      tell_emulator("warplab_name_buffer", pointer, request.bytes, name.name.data(),
+                    name.element_type.data(), name.element_size);
+      break;
+    }
+    case Operation::kMarkUnset:
+      tell_emulator("warplab_mark_unset", pointer, request.bytes);
+      break;
+    case Operation::kFindSymbol:
+      return {.payload = std::string(bytes_of(find_symbol(payload)))};
+    case Operation::kListAllocations:
+      return {.payload = std::string(bytes_of(live_allocations()))};
+    case Operation::kReportLeaks:
+      tell_emulator("warplab_report_leaks");
+      break;
+    case Operation::kRun: {
+      const auto steps = values_from<Step>(std::string_view(payload).substr(sizeof(RunSettings)));
+      return {.payload = std::string(bytes_of(run_steps(value_from<RunSettings>(payload), steps)))};
+    }
+  }
+  return {};
+}
+
+}  // namespace
+}  // namespace warplab
+
+int main(int argc, char** argv) {
+  using namespace warplab;
+  const rlimit no_core_files{};
+  ::setrlimit(RLIMIT_CORE, &no_core_files);
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);  // what was printed before a crash is a clue
+  const Descriptor channel(kChannelDescriptor, "no channel");
+  answer_with(channel, [&] {
+    if (argc < 2) throw std::runtime_error("the worker needs a runtime library");
+    load_runtime(argv[1]);
+    for (int i = 2; i < argc; ++i) load_kernels(argv[i]);
+    check(REAL(cudaFree)(nullptr));  // creates the context
+    return Answer();
+  });
+  Buffers buffers;
+  for (;;) {
+    const auto request = value_from<Request>(receive(sizeof(Request)));
+    const std::string payload = receive(request.payload_bytes);
+    answer_with(channel, [&] { return serve(request, payload, buffers); });
+  }
+}

@@ -1,0 +1,124 @@
+// What the harness and the worker say to each other. The worker knows no lab and no expected value.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace warplab {
+
+inline constexpr int kChannelDescriptor = 3;
+inline constexpr int kTraceDescriptor = 4;
+
+// Written to stdout when a called function returns, so that late output can be told apart.
+inline constexpr char kReturnMark = '\x1e';
+
+using Address = std::uint64_t;
+
+enum class Operation : std::uint32_t {
+  kLoadModule,    // payload: its path
+  kAllocate,      // bytes -> address
+  kAllocateHost,  // bytes -> address
+  kReleaseAll,    // everything from the two above
+  kWrite,         // address, payload
+  kRead,          // address, bytes -> payload
+  kName,          // address, bytes, payload: a BufferName
+  kMarkUnset,     // address, bytes
+  kFindSymbol,    // payload: its name -> payload: a SymbolInfo
+  kListAllocations,  // -> payload: the modules' live device memory, as Regions
+  kReportLeaks,
+  kRun,  // payload: RunSettings, then Steps -> payload: an Activity
+};
+
+struct Request {
+  Operation operation{};
+  Address address = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t payload_bytes = 0;
+};
+
+// With a status other than 0 the payload is a message. The worker sends one Reply unasked, once it
+// is ready and before it holds any student code.
+struct Reply {
+  std::int32_t status = 0;  // a cudaError_t, or -1
+  Address address = 0;
+  std::uint64_t payload_bytes = 0;
+};
+
+using Name = std::array<char, 160>;
+
+struct BufferName {
+  Name name{};
+  Name element_type{};
+  std::uint64_t element_size = 0;
+};
+
+struct Region {
+  Address address = 0;
+  std::uint64_t bytes = 0;
+};
+
+struct SymbolInfo {
+  Region region;  // empty when there is no such symbol
+  bool constant = false;
+};
+
+struct Step {
+  enum class Kind : std::uint8_t {
+    kCall,    // a host function of a module, by mangled name
+    kLaunch,  // a kernel of a module or of the grader, by mangled name
+    kCopy,    // on the device: to, from, bytes
+    kUpload,  // a new allocation filled from the host, freed after the run: from, bytes
+  };
+  static constexpr std::size_t kMostArguments = 6;
+
+  Kind kind{};
+  std::uint8_t module = 0;    // in order of loading
+  std::uint8_t floating = 0;  // bit i: argument i is a float or a double
+  Name name{};
+  std::array<std::uint64_t, kMostArguments> arguments{};
+  std::array<std::uint32_t, 2> grid{1, 1};
+  std::array<std::uint32_t, 2> block{1, 1};
+  std::uint32_t shared_bytes = 0;
+};
+
+enum class Clock : std::uint8_t {
+  kNone,
+  kDevice,  // events around the work, with a cold L2
+  kWall,    // until the device is idle
+};
+
+struct RunSettings {
+  Clock clock = Clock::kNone;
+  bool drop_launches = false;            // to see whether the result comes from a kernel
+  std::uint32_t failing_allocation = 0;  // counted from 1: this cudaMalloc finds no memory
+  // For the emulator alone. When sampling, large copies and fills are counted but not made.
+  std::uint64_t schedule_seed = 0;
+  std::uint64_t sample_work = 0;
+  std::uint64_t work_limit = 0;
+};
+
+// What a run asked of the runtime, seen alike on both back ends.
+struct Usage {
+  std::uint64_t launches = 0;
+  std::uint64_t allocations = 0;
+  std::uint64_t frees = 0;
+  std::uint64_t transfers = 0;          // copies to or from the host
+  std::uint64_t host_bytes = 0;         // copied that way, or allocated where both sides can reach
+  std::uint64_t device_operations = 0;  // copies and fills within the device
+  std::uint64_t device_bytes = 0;       // read plus written by those
+  std::uint64_t dynamic_shared_bytes = 0;  // the most that a launch asked for
+};
+
+struct Activity {
+  enum class End : std::uint8_t { kReturned, kThrew, kNoSuchFunction };
+
+  End end = End::kReturned;
+  std::int32_t cuda_error = 0;  // left behind, or found when the device was drained
+  Name message{};               // the exception's, or the error's
+  Name exception_type{};        // mangled
+  std::uint64_t returned = 0;
+  double seconds = 0;
+  Usage usage;
+};
+
+}  // namespace warplab
