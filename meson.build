@@ -8,5 +8,38 @@ project('warplab', 'cpp',
 fs = import('fs')
 cpp = meson.get_compiler('cpp')
 add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
+# g++ 12 sees overlapping copies inside std::string that are not there.
+add_project_arguments('-Wno-restrict', language: 'cpp')
+
+# A handout may hold only some of them.
+labs = []
+foreach lab : [
+  '01_vector_add',
+  '02_device_symbols',
+  '03_deep_copy',
+  '04_coalescing',
+  '05_reduction',
+]
+  if fs.is_dir('labs' / lab)
+    labs += lab
+  endif
+endforeach
+labs_include = include_directories('labs')
 
 subdir('grader')
+
+# `meson test --suite LAB` grades one lab. Alone, since a card times one thing at once.
+lab_test = {'depends': [worker, checks, emulator_library], 'is_parallel': false, 'timeout': 0}
+foreach lab : labs
+  test('grade', warplab, suite: lab, verbose: true, kwargs: lab_test,
+       args: ['check', lab, '--source', meson.project_source_root() / get_option('source')],
+       workdir: meson.project_source_root())
+endforeach
+
+# With solutions at hand, a bare `meson test` proves them, and leaves the unsolved labs out.
+if fs.is_dir('solutions')
+  foreach lab : labs
+    test(lab, warplab, suite: 'solutions', args: ['check', lab, '--solutions'], kwargs: lab_test)
+  endforeach
+  add_test_setup('course', is_default: true, exclude_suites: labs)
+endif

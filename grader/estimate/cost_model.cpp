@@ -57,7 +57,7 @@ double kernel_seconds(const KernelRun& kernel, double scale) {
 
 }  // namespace
 
-double estimate_seconds(const std::vector<KernelRun>& kernels, const Usage& usage, Clock /*clock*/,
+double estimate_seconds(const std::vector<KernelRun>& kernels, const Usage& usage,
                         double scale) {
   double seconds = kTimerSeconds + (usage.allocations + usage.frees) * kAllocationSeconds +
                    usage.transfers * kTransferSeconds + usage.device_operations * kLaunchSeconds +

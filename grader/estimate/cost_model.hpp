@@ -9,7 +9,7 @@
 namespace warplab {
 
 // `scale` stretches each kernel's work, but not its grid.
-double estimate_seconds(const std::vector<KernelRun>& kernels, const Usage& usage, Clock clock,
+double estimate_seconds(const std::vector<KernelRun>& kernels, const Usage& usage,
                         double scale = 1);
 
 }  // namespace warplab

@@ -21,39 +21,53 @@ std::string_view included_name(std::string_view line) {
   return line.substr(1, line.find('"', 1) - 1);
 }
 
-InputFile read_source(const fs::path& work, const fs::path& name) {
-  if (fs::file_size(work / name) > kMostSourceBytes) {
+InputFile read_source(const fs::path& root, const fs::path& name) {
+  if (fs::file_size(root / name) > kMostSourceBytes) {
     throw std::length_error(name.string() + " is larger than the 1 MiB that a source file may be");
   }
-  return {name, read_file(work / name)};
+  return {name, read_file(root / name)};
 }
 
 }  // namespace
 
-std::vector<InputFile> task_sources(const Selection& selection, const fs::path& work) {
-  const fs::path task_file = fs::path(selection.lab->name) / selection.task->file_name();
-  if (!fs::is_regular_file(work / task_file)) return {};
-  std::vector<InputFile> sources{read_source(work, task_file)};
+std::vector<InputFile> with_included_files(const fs::path& root, const fs::path& first,
+                                           const std::vector<std::string>& left_out) {
+  std::vector<InputFile> sources{read_source(root, first)};
   for (std::size_t next = 0; next < sources.size(); ++next) {
     const InputFile includer = sources[next];
     for (const std::string_view line : split_lines(includer.contents)) {
       const fs::path written = included_name(line);
-      if (written.empty() || written.filename() == selection.lab->interface_name()) continue;
+      if (written.empty() || std::count(left_out.begin(), left_out.end(), written.filename()) > 0) {
+        continue;
+      }
       const fs::path name = (fs::path(includer.name).parent_path() / written).lexically_normal();
       const auto same = [&](const InputFile& source) { return source.name == name; };
       std::error_code unusable;
       if (name.is_absolute() || *name.begin() == ".." ||
-          !fs::is_regular_file(work / name, unusable) ||
+          !fs::is_regular_file(root / name, unusable) ||
           std::any_of(sources.begin(), sources.end(), same)) {
         continue;
       }
       if (sources.size() == kMostFilesInATask) {
-        throw std::length_error(task_file.string() + " includes more than 100 files of its own");
+        throw std::length_error(first.string() + " includes more than 100 files of its own");
       }
-      sources.push_back(read_source(work, name));
+      sources.push_back(read_source(root, name));
     }
   }
   return sources;
+}
+
+std::vector<InputFile> task_sources(const Selection& selection, const fs::path& work) {
+  const Lab& lab = *selection.lab;
+  const fs::path task_file = fs::path(lab.name) / selection.task->file_name();
+  if (!fs::is_regular_file(work / task_file)) return {};
+  std::vector<std::string> given;
+  for (const InputFile& file : interface_files(lab)) given.push_back(fs::path(file.name).filename());
+  return with_included_files(work, task_file, given);
+}
+
+std::vector<InputFile> interface_files(const Lab& lab) {
+  return with_included_files(lab.folder.parent_path(), fs::path(lab.name) / lab.interface_name());
 }
 
 }  // namespace warplab

@@ -15,4 +15,11 @@ inline constexpr std::uintmax_t kMostSourceBytes = 1 << 20;
 // Throws std::length_error past the limits on size and number.
 std::vector<InputFile> task_sources(const Selection& selection, const fs::path& work);
 
+// The course's own interface for a lab and what that includes, named relative to labs/.
+std::vector<InputFile> interface_files(const Lab& lab);
+
+// `first` and every file under `root` that it includes in quotes, but for the file names left out.
+std::vector<InputFile> with_included_files(const fs::path& root, const fs::path& first,
+                                           const std::vector<std::string>& left_out = {});
+
 }  // namespace warplab

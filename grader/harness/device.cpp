@@ -127,6 +127,10 @@ Activity Device::run(const Steps& steps, const RunSettings& settings) {
   return activity;
 }
 
+void Device::run_in_each_module(Step step) {
+  for (step.module = 0; step.module < session_.job().modules.size(); ++step.module) run(step);
+}
+
 void Device::inspect(const Guarded& buffer) {
   const std::size_t end = buffer.front_bytes + buffer.bytes;
   const auto first_change = [&](std::size_t from, std::size_t to) {

@@ -33,6 +33,7 @@ class Device {
 
   // Frees every buffer, and names what comes next in failures: "n = 5".
   void begin(std::string scenario);
+  void describe(std::string scenario) { scenario_ = std::move(scenario); }
   const std::string& scenario() const { return scenario_; }
 
   // The student must leave an input as it is, and stay out of the guards around every buffer.
@@ -74,7 +75,9 @@ class Device {
   Activity run(const Step& step, const RunSettings& settings = {}) {
     return run(Steps{step}, settings);
   }
-  // The same, but an exception is the caller's to judge.
+  // For set-up that a benchmark's peers need as well.
+  void run_in_each_module(Step step);
+  // As run, but an exception is the caller's to judge.
   Activity try_run(const Steps& steps, const RunSettings& settings);
 
   // Of the last run. The trace is empty on a card.

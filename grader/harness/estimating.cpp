@@ -73,39 +73,34 @@ Activity run_whole(Device& device, const Trial& trial, Trace& trace) {
   return activity;
 }
 
-double cost_on(Clock clock, const Trace& trace, const Usage& usage, double scale = 1) {
-  return estimate_seconds(trace.kernels, usage, clock, scale);
-}
-
 }  // namespace
 
-double estimate_steps(Device& device, const Steps& steps, Clock clock) {
+double estimate_steps(Device& device, const Steps& steps) {
   const Usage usage = device.run(steps, kSampling).usage;
-  return cost_on(clock, device.trace(), usage);
+  return estimate_seconds(device.trace().kernels, usage);
 }
 
 Timing estimate_trial(Device& device, std::size_t size, const TrialMaker& make) {
   const SpoiledWorker spoiled(device);
-  device.begin("");
-  const Trial trial = make(device, size);
+  const Trial trial = set_up_trial(device, size, make);
   const Limit limit = trial.limit();
   Timing timing{.description = trial.description,
                 .limit_name = limit.name,
-                .baseline_seconds = estimate_steps(device, trial.baseline(), trial.clock)};
+                .baseline_seconds = estimate_steps(device, trial.baseline())};
   for (const Steps& part : limit.parts) {
-    timing.limit_seconds = std::max(timing.limit_seconds, estimate_steps(device, part, trial.clock));
+    timing.limit_seconds = std::max(timing.limit_seconds, estimate_steps(device, part));
   }
 
   Trace trace;
   if (trial.clock == Clock::kWall) {
     const Activity whole = run_whole(device, trial, trace);
-    timing.seconds = cost_on(trial.clock, trace, whole.usage);
+    timing.seconds = estimate_seconds(trace.kernels, whole.usage);
   } else if (const std::optional<Activity> sampled = sample_submission(device, trial)) {
     trace = device.trace();
-    timing.seconds = cost_on(trial.clock, trace, sampled->usage);
+    timing.seconds = estimate_seconds(trace.kernels, sampled->usage);
   } else {
-    const Activity whole = run_whole(device, make(device, size / kFallbackShrink), trace);
-    timing.seconds = cost_on(trial.clock, trace, whole.usage, kFallbackShrink);
+    const Activity whole = run_whole(device, set_up_trial(device, size / kFallbackShrink, make), trace);
+    timing.seconds = estimate_seconds(trace.kernels, whole.usage, kFallbackShrink);
   }
   if (device.verdict().timings.empty()) device.verdict().typical_call = trace;
   return timing;
@@ -113,8 +108,7 @@ Timing estimate_trial(Device& device, std::size_t size, const TrialMaker& make) 
 
 void sample_at_scale(Device& device, std::size_t size, const TrialMaker& make) {
   const SpoiledWorker spoiled(device);
-  device.begin("");
-  if (!sample_submission(device, make(device, size))) {
+  if (!sample_submission(device, set_up_trial(device, size, make))) {
     throw CaseSkipped("a block of this launch is too long for the emulator to sample");
   }
 }

@@ -8,6 +8,6 @@ namespace warplab {
 
 Timing estimate_trial(Device& device, std::size_t size, const TrialMaker& make);
 void sample_at_scale(Device& device, std::size_t size, const TrialMaker& make);
-double estimate_steps(Device& device, const Steps& steps, Clock clock);
+double estimate_steps(Device& device, const Steps& steps);
 
 }  // namespace warplab

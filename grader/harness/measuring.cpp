@@ -22,11 +22,6 @@ constexpr double kLongestCheckedCall = 8;
 // Calls to the driver vary far more than kernels do, and their tiers lie further apart.
 double tolerable_uncertainty(Clock clock) { return clock == Clock::kWall ? 0.15 : 0.03; }
 
-Trial set_up(Device& device, std::size_t size, const TrialMaker& make) {
-  device.begin("");
-  return make(device, size);
-}
-
 double run_verified(Device& device, const Trial& trial, const Steps& steps) {
   trial.refresh();
   const Activity activity = device.run(steps, {.clock = trial.clock});
@@ -36,7 +31,7 @@ double run_verified(Device& device, const Trial& trial, const Steps& steps) {
 
 double predicted_seconds(Device& device, std::size_t size, const TrialMaker& make) {
   if (size / kRehearsalShrink < kSmallestRehearsal) return 0;
-  const Trial trial = set_up(device, size / kRehearsalShrink, make);
+  const Trial trial = set_up_trial(device, size / kRehearsalShrink, make);
   const double first = run_verified(device, trial, {trial.submission});
   return std::min(first, run_verified(device, trial, {trial.submission})) * kRehearsalShrink;
 }
@@ -66,7 +61,7 @@ void race(Device& device, const Trial& trial, std::vector<Contender>& contenders
 
 Timing measure_trial(Device& device, std::size_t size, const TrialMaker& make) {
   if (predicted_seconds(device, size, make) > kLongestTimedCall) size /= kRehearsalShrink;
-  const Trial trial = set_up(device, size, make);
+  const Trial trial = set_up_trial(device, size, make);
   const Limit limit = trial.limit();
   std::vector<Contender> contenders{{{trial.submission}, true}, {trial.baseline()}};
   for (const Steps& part : limit.parts) contenders.push_back({part});
@@ -104,7 +99,7 @@ void run_at_scale(Device& device, std::size_t size, const TrialMaker& make) {
   if (predicted_seconds(device, size, make) > kLongestCheckedCall) {
     throw CaseSkipped("this code would take too long at that size");
   }
-  const Trial trial = set_up(device, size, make);
+  const Trial trial = set_up_trial(device, size, make);
   run_verified(device, trial, {trial.submission});
 }
 

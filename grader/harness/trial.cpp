@@ -13,6 +13,13 @@ constexpr double kLeastShareOfLimitTime = 0.5;
 
 }  // namespace
 
+Trial set_up_trial(Device& device, std::size_t size, const TrialMaker& make) {
+  device.begin("");
+  Trial trial = make(device, size);
+  device.describe(trial.description);
+  return trial;
+}
+
 void time_trial(Device& device, const std::string& name, std::size_t size, const TrialMaker& make) {
   Timing timing = device.session().job().emulated ? estimate_trial(device, size, make)
                                                   : measure_trial(device, size, make);
@@ -41,7 +48,7 @@ void check_at_scale(Device& device, std::size_t size, const TrialMaker& make) {
 }
 
 double rough_seconds(Device& device, const Steps& steps) {
-  return device.session().job().emulated ? estimate_steps(device, steps, Clock::kDevice)
+  return device.session().job().emulated ? estimate_steps(device, steps)
                                          : measure_steps(device, steps);
 }
 

@@ -29,6 +29,8 @@ struct Trial {
 // Sets a trial up for a size, after Device::begin. It must also work for far smaller sizes.
 using TrialMaker = std::function<Trial(Device&, std::size_t size)>;
 
+Trial set_up_trial(Device& device, std::size_t size, const TrialMaker& make);
+
 // Adds a Timing called `name` to the verdict: measured on a card, estimated on the emulator.
 void time_trial(Device& device, const std::string& name, std::size_t size, const TrialMaker& make);
 

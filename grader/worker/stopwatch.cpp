@@ -60,6 +60,15 @@ class CacheFlusher {
   DeviceBytes filler_{bytes_};
 };
 
+// Lines set aside as persisting would outlast the flush.
+void forbid_persisting_cache() {
+  int most_bytes = 0;
+  check(REAL(cudaDeviceGetAttribute)(&most_bytes, cudaDevAttrMaxPersistingL2CacheSize, 0));
+  std::size_t bytes = 0;
+  if (most_bytes > 0) check(REAL(cudaDeviceGetLimit)(&bytes, cudaLimitPersistingL2CacheSize));
+  if (bytes > 0) check(REAL(cudaDeviceSetLimit)(cudaLimitPersistingL2CacheSize, 0));
+}
+
 double wall_seconds(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
@@ -73,6 +82,7 @@ double time_work(Clock clock, const std::function<void()>& work) {
   check(REAL(cudaDeviceSynchronize)());
   if (clock == Clock::kWall) return wall_seconds(work);
   static const CacheFlusher flusher;
+  forbid_persisting_cache();
   const Event start;
   const Event stop;
   flusher.enqueue();

@@ -1,0 +1,152 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <span>
+
+#include "checks/05_reduction/trials.hpp"
+#include "harness/cases.hpp"
+
+namespace warplab::reduction_checks {
+namespace {
+
+// Halves add up exactly, so one dropped element shows. For other values the tolerance is the
+// worst case of any order of adding.
+Expected sum_of(std::span<const float> values, Pattern pattern) {
+  double sum = 0;
+  double magnitude = 0;
+  for (const float value : values) {
+    sum += value;
+    magnitude += std::abs(value);
+  }
+  return {sum, pattern == Pattern::kHalves ? 0 : values.size() * kFloatRounding * magnitude};
+}
+
+Activity check_blocks(Device& device, std::size_t n, int block_size,
+                      Pattern pattern = Pattern::kHalves, std::size_t shift = 0) {
+  device.begin(fmt::format("{}, block_size = {}", size_scenario(n), block_size));
+  const std::vector<float> in = device.random().values(n, pattern);
+  const auto sums = device.output<float>("sums", (n + block_size - 1) / block_size);
+  const Activity activity =
+      device.run(STUDENT(block_sums)(device.input("in", in, {shift}), n, sums, block_size));
+  expect_values(device, sums, [&](std::size_t piece) {
+    const std::span rest = std::span(in).subspan(piece * block_size);
+    return sum_of(rest.first(std::min<std::size_t>(rest.size(), block_size)), pattern);
+  });
+  expect_done_on_device(activity, n * sizeof(float));
+  return activity;
+}
+
+CHECK_CASE(block_sum, whole_blocks_of_every_size) {
+  for (int block_size = 32; block_size <= 1024; block_size *= 2) {
+    check_blocks(device, 4096, block_size);
+  }
+}
+
+CHECK_CASE(block_sum, a_last_block_that_is_not_full) { check_blocks(device, kUsualSize, 128); }
+
+CHECK_CASE(block_sum, sizes_0_to_5) {
+  for (const std::size_t n : kTinySizes) check_blocks(device, n, 64);
+}
+
+CHECK_CASE(block_sum, sizes_around_a_warp_and_a_block) {
+  for (const std::size_t n : kBoundarySizes) check_blocks(device, n, 128);
+}
+
+CHECK_CASE(block_sum, prime_sizes_and_a_float_aligned_pointer) {
+  for (const std::size_t n : kPrimeSizes) check_blocks(device, n, 256, Pattern::kHalves, 1);
+}
+
+CHECK_CASE(block_sum, full_float_precision) { check_blocks(device, 1000, 32, Pattern::kUniform); }
+
+CHECK_CASE(block_sum, repeated_calls_leak_nothing) {
+  expect_no_leak(device, [&] { check_blocks(device, 4099, 512); });
+}
+
+LARGE_CASE(block_sum, the_tree_is_in_dynamic_shared_memory) {
+  if (check_blocks(device, 4096, 256).usage.dynamic_shared_bytes == 0) {
+    throw CaseFailure("technique", "the launch asks for no dynamic shared memory");
+  }
+  // Only the emulator has a trace.
+  const std::vector<KernelRun>& kernels = device.trace().kernels;
+  const auto uses_shared = [](const KernelRun& kernel) {
+    return kernel.counts.shared_store_requests > 0 && kernel.counts.shared_load_requests > 0;
+  };
+  if (!kernels.empty() && std::none_of(kernels.begin(), kernels.end(), uses_shared)) {
+    throw CaseFailure("technique", "the kernel does not add up in its shared memory");
+  }
+}
+
+float student_sum(Device& device, const Buffer<float>& in, const Expected& expected,
+                  const RunSettings& settings = {}) {
+  const auto out = device.output<float>("out", 1);
+  const auto scratch = device.output<char>("scratch", kScratchFloats * sizeof(float));
+  const Activity activity = device.run(STUDENT(fast_sum)(in, in.size, out, scratch), settings);
+  expect_values(device, out, [&](std::size_t) { return expected; });
+  expect_done_on_device(activity, in.size * sizeof(float));
+  return device.read(out)[0];
+}
+
+void check_sum(Device& device, std::size_t n, Pattern pattern = Pattern::kHalves,
+               std::size_t shift = 0) {
+  device.begin(size_scenario(n) + (shift > 0 ? ", a pointer that is only float-aligned" : ""));
+  const std::vector<float> in = device.random().values(n, pattern);
+  student_sum(device, device.input("in", in, {shift}), sum_of(in, pattern));
+}
+
+CHECK_CASE(fast_sum, sizes_0_to_5) {
+  for (const std::size_t n : kTinySizes) check_sum(device, n);
+}
+
+CHECK_CASE(fast_sum, sizes_around_a_warp_and_a_block) {
+  for (const std::size_t n : kBoundarySizes) check_sum(device, n);
+}
+
+CHECK_CASE(fast_sum, prime_sizes) {
+  for (const std::size_t n : kPrimeSizes) check_sum(device, n);
+}
+
+CHECK_CASE(fast_sum, a_float_aligned_pointer) {
+  for (const std::size_t shift : {1, 2, 3}) {
+    for (const std::size_t n : {1, 2, 6, 4099}) check_sum(device, n, Pattern::kHalves, shift);
+  }
+  check_sum(device, kUsualSize, Pattern::kHalves, 1);
+}
+
+CHECK_CASE(fast_sum, full_float_precision) {
+  for (const std::size_t n : {2, 9, 33, 1025}) check_sum(device, n, Pattern::kUniform);
+}
+
+CHECK_CASE(fast_sum, repeated_calls_leak_nothing) {
+  expect_no_leak(device, [&] { check_sum(device, kUsualSize); });
+}
+
+CHECK_CASE(fast_sum, the_same_bits_on_every_run) {
+  // Two inputs, since one may happen to round alike in every order.
+  for (const std::size_t n : {100'003, 131'101}) {
+    device.begin(size_scenario(n));
+    std::vector<float> values = device.random().values(n);
+    for (float& value : values) value *= static_cast<float>(1 << device.random().between(0, 12));
+    const auto in = device.input("in", values);
+    const Expected expected = sum_of(values, Pattern::kUniform);
+    const float first = student_sum(device, in, expected);
+    for (int run = 0; run < 4; ++run) {
+      const float again = student_sum(device, in, expected, {.schedule_seed = device.random().bits()});
+      if (again == first) continue;
+      throw CaseFailure("not-repeatable",
+                        fmt::format("the same input gave {:.9g} and then {:.9g}", first, again));
+    }
+  }
+}
+
+Trial aligned_sum_trial(Device& device, std::size_t n) { return sum_trial(device, n); }
+
+LARGE_CASE(fast_sum, more_than_2_to_the_31_elements) {
+  check_at_scale(device, kSizePastIntMax, aligned_sum_trial);
+}
+
+LARGE_CASE(fast_sum, speed_when_large) { time_trial(device, "large", kTimedSize, aligned_sum_trial); }
+
+LARGE_CASE(fast_sum, speed_when_small) { time_trial(device, "small", kUsualSize, aligned_sum_trial); }
+
+}  // namespace
+}  // namespace warplab::reduction_checks

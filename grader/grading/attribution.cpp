@@ -1,0 +1,62 @@
+#include "grading/attribution.hpp"
+
+#include <algorithm>
+
+#include "support/files.hpp"
+#include "trace/fields.hpp"
+
+namespace warplab {
+namespace {
+
+bool is_source(const std::string& name, const TaskResult& result) {
+  return std::any_of(result.sources.begin(), result.sources.end(),
+                     [&](const SourceFile& source) { return source.path == name; });
+}
+
+void record_counts(Trace trace, TaskResult& result) {
+  for (KernelRun& kernel : trace.kernels) {
+    kernel.launched_at.file = name_in_lab(kernel.launched_at.file, result);
+    for (LineCounts& line : kernel.lines) {
+      line.file = name_in_lab(line.file, result);
+      const auto same = std::find_if(result.lines.begin(), result.lines.end(), [&](const auto& known) {
+        return known.file == line.file && known.line == line.line;
+      });
+      if (same != result.lines.end()) {
+        accumulate(same->counts, line.counts);
+      } else if (is_source(line.file, result)) {
+        result.lines.push_back(line);
+      }
+    }
+  }
+  result.advice = advise(trace);
+}
+
+}  // namespace
+
+std::string name_in_lab(const std::string& path, const TaskResult& result) {
+  const std::string normal = fs::path(path).lexically_normal();
+  for (const SourceFile& source : result.sources) {
+    if (normal == source.path || normal.ends_with("/" + source.path)) return source.path;
+  }
+  const std::size_t given = normal.rfind("/" + result.lab + "/");
+  return given == std::string::npos ? normal : normal.substr(given + 1);
+}
+
+void record_verdict(const Verdict& verdict, TaskResult& result) {
+  result.cases_passed = verdict.cases_passed;
+  result.cases_failed = verdict.cases_failed;
+  result.skipped = verdict.skipped;
+  result.failures = verdict.failures;
+  result.findings = verdict.findings;
+  for (Finding& finding : result.findings) {
+    finding.file = name_in_lab(finding.file, result);
+    finding.other.file = name_in_lab(finding.other.file, result);
+  }
+  if (!verdict.typical_call.kernels.empty()) record_counts(verdict.typical_call, result);
+  result.chart = verdict.chart;
+  result.pointers = verdict.pointers;
+  result.notes.insert(result.notes.end(), verdict.notes.begin(), verdict.notes.end());
+  if (!verdict.review.empty()) result.review = verdict.review;
+}
+
+}  // namespace warplab

@@ -1,0 +1,77 @@
+#include "grading/checking.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <chrono>
+#include <stdexcept>
+#include <thread>
+
+#include "support/descriptor.hpp"
+#include "toolchain/installation.hpp"
+#include "trace/stream.hpp"
+#include "worker/protocol.hpp"
+
+namespace warplab {
+namespace {
+
+struct Turn {
+  Descriptor lock;
+  std::string uuid;
+};
+
+// The lock is a folder, which every user of the machine can open, whoever made it.
+Turn wait_for_turn(const std::vector<Card>& cards) {
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
+    for (const Card& card : cards) {
+      const fs::path folder = "/tmp/warplab-" + card.uuid;
+      fs::create_directory(folder);
+      Descriptor lock(::open(folder.c_str(), O_RDONLY | O_CLOEXEC), "cannot open " + folder.string());
+      if (::flock(lock.get(), LOCK_EX | LOCK_NB) == 0) return {std::move(lock), card.uuid};
+      if (errno != EWOULDBLOCK) throw_system_error("cannot lock " + folder.string());
+    }
+  }
+}
+
+Command worker_command(const CheckRun& run, const std::string& card_uuid) {
+  const Installation& tools = installation();
+  const fs::path runtime = run.cards.empty() ? tools.emulator_library : tools.gpu_runtime_library;
+  Command command{{tools.worker, runtime}, {{"WARPLAB_WORKER", "1"}}, "/"};
+  command.arguments.insert(command.arguments.end(), run.kernels.begin(), run.kernels.end());
+  if (run.cards.empty()) {
+    command.environment[kTraceFdVariable] = std::to_string(kTraceDescriptor);
+    if (run.emulator_threads > 0) {
+      command.environment["WARPLAB_EMULATOR_THREADS"] = std::to_string(run.emulator_threads);
+    }
+  } else {
+    command.environment["CUDA_VISIBLE_DEVICES"] = card_uuid;
+    command.environment["CUDA_LAUNCH_BLOCKING"] = "0";
+  }
+  if (!run.confine) return command;
+  Access access{.readable = {tools.worker, runtime}, .gpu = !run.cards.empty()};
+  for (const auto* files : {&run.modules, &run.kernels}) {
+    access.readable.insert(access.readable.end(), files->begin(), files->end());
+  }
+  return run.confine(command, access);
+}
+
+}  // namespace
+
+Verdict run_checks(const fs::path& program, const CheckRun& run) {
+  const Turn turn = run.cards.empty() ? Turn() : wait_for_turn(run.cards);
+  const Job job{.task = run.task,
+                .worker = worker_command(run, turn.uuid),
+                .modules = {run.modules.begin(), run.modules.end()},
+                .emulated = run.cards.empty(),
+                .seed = run.seed,
+                .call_seconds = run.call_seconds};
+  const Outcome outcome = run_process({{program}}, {.input = job_to_json(job)});
+  if (!outcome.succeeded()) {
+    throw std::runtime_error(program.filename().string() + " failed: " + outcome.errors);
+  }
+  Verdict verdict = verdict_from_json(outcome.output);
+  if (!verdict.machine_fault.empty()) throw std::runtime_error(verdict.machine_fault);
+  return verdict;
+}
+
+}  // namespace warplab

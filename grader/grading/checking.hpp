@@ -1,0 +1,23 @@
+// Runs a task's checks on one back end, in a process of their own.
+#pragma once
+
+#include "harness/job.hpp"
+#include "toolchain/backend.hpp"
+
+namespace warplab {
+
+struct CheckRun {
+  std::string task;
+  std::vector<fs::path> modules;
+  std::vector<fs::path> kernels;  // the grader's own
+  std::vector<Card> cards;        // any one of them will do; none for the emulator
+  Confinement confine;
+  std::uint64_t seed = 0;
+  int call_seconds = 0;
+  int emulator_threads = 0;
+};
+
+// Waits until a card is free of other graders, in any process. Throws for a fault of the machine.
+Verdict run_checks(const fs::path& program, const CheckRun& run);
+
+}  // namespace warplab

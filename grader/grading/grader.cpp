@@ -1,0 +1,169 @@
+#include "grading/grader.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <mutex>
+#include <random>
+
+#include "grading/attribution.hpp"
+#include "grading/checking.hpp"
+#include "grading/modules.hpp"
+#include "grading/scoring.hpp"
+#include "grading/screening.hpp"
+#include "grading/skeleton.hpp"
+#include "grading/sources.hpp"
+#include "support/text.hpp"
+#include "toolchain/installation.hpp"
+
+namespace warplab {
+
+std::uint64_t random_seed() {
+  std::random_device entropy;
+  return (std::uint64_t{entropy()} << 32 | entropy()) % 1'000'000'000'000;
+}
+
+struct Grader::State {
+  explicit State(GradingOptions chosen)
+      : options(std::move(chosen)),
+        compiler(options.backend, options.cache, options.confine, options.compile_seconds) {
+    // Times from different models of card must not meet in one class's results.
+    std::vector<Card>& cards = options.backend.cards;
+    const std::string model = cards.empty() ? "" : cards.front().name;
+    std::erase_if(cards, [&](const Card& card) { return card.name != model; });
+  }
+
+  std::vector<fs::path> kernels_for(const Lab& lab) {
+    const std::lock_guard lock(kernels_mutex);
+    std::vector<fs::path>& files = kernels[lab.name];
+    if (files.empty()) files = build_grader_kernels(Compiler(options.backend, options.cache), lab);
+    return files;
+  }
+
+  void grade(const Selection& selection, const fs::path& work, TaskResult& result);
+  void check(const Selection& selection, const fs::path& module, TaskResult& result);
+
+  GradingOptions options;
+  Compiler compiler;
+  std::mutex kernels_mutex;
+  std::map<std::string, std::vector<fs::path>> kernels;
+};
+
+void Grader::State::grade(const Selection& selection, const fs::path& work, TaskResult& result) {
+  const auto conclude = [&](Status status, const std::string& explanation) {
+    result.status = status;
+    result.explanation = explanation;
+  };
+  std::vector<InputFile> sources;
+  try {
+    sources = task_sources(selection, work);
+  } catch (const std::length_error& error) {
+    return conclude(Status::kNotAllowed, error.what());
+  }
+  if (sources.empty()) {
+    return conclude(Status::kMissing,
+                    "there is no " + selection.lab->name + "/" + selection.task->file_name());
+  }
+  for (const InputFile& source : sources) {
+    result.sources.push_back({source.name, sha256(source.contents), source.contents});
+  }
+
+  const Built module = build_module(compiler, selection, sources);
+  if (module.output.empty()) return conclude(Status::kCompileError, module.messages);
+  const std::optional<Todo> todo = todo_if_not_started(sources.front().contents);
+  if (todo && sources.size() == 1) {
+    result.explained_at = {sources.front().name, todo->line};
+    return conclude(Status::kNotStarted, todo->text);
+  }
+  const std::string refusal = screen_module(module.output, *selection.task);
+  if (!refusal.empty()) return conclude(Status::kNotAllowed, refusal);
+  check(selection, module.output, result);
+}
+
+void Grader::State::check(const Selection& selection, const fs::path& module, TaskResult& result) {
+  const Task& task = *selection.task;
+  const bool has_card = options.backend.is_gpu();
+  CheckRun run{.task = task.name,
+               .modules = {module},
+               .kernels = kernels_for(*selection.lab),
+               .confine = options.confine,
+               .seed = options.seed,
+               .call_seconds = options.call_seconds,
+               .emulator_threads = options.emulator_threads};
+
+  // The emulator goes first even with a card, which hides many faults.
+  Verdict emulated;
+  if (!has_card || !options.gpu_only) emulated = run_checks(installation().checks, run);
+  if (!emulated.unsupported.empty()) {
+    const Unsupported& lack = emulated.unsupported.front();
+    const SourceLine place{name_in_lab(lack.file, result), lack.line};
+    if (!has_card) {
+      result.explained_at = place;
+      throw std::runtime_error("the emulator does not support " + lack.feature +
+                               "; this task needs a GPU to be graded");
+    }
+    result.notes.push_back(fmt::format("graded on the GPU alone: the emulator lacks {}{}", lack.feature,
+                                       lack.line > 0 ? fmt::format(" (line {})", lack.line) : ""));
+    emulated = {};
+  }
+  record_verdict(emulated, result);
+  std::vector<Timing> timings = emulated.timings;
+  std::string basis = "estimated";
+
+  if (has_card && emulated.cases_failed == 0) {
+    run.cards = options.backend.cards;
+    Verdict measured = run_checks(installation().checks, run);
+    if (emulated.timings.empty() || tiers_are_reachable(task, measured.timings)) {
+      timings = measured.timings;
+      basis = "measured";
+    } else {
+      measured.chart = emulated.chart;
+      result.notes.emplace_back(
+          "on this card the baseline is too near the limit to tell tiers apart, so speed is "
+          "estimated");
+    }
+    record_verdict(measured, result);
+  } else if (has_card) {
+    result.notes.emplace_back("found on the emulator, which checks each task before the GPU does");
+  }
+
+  result.correct = result.cases_failed == 0;
+  result.status = result.correct ? Status::kPassed : Status::kFailed;
+  if (task.tiers.empty()) result.advice.clear();
+  if (!result.correct) return;
+  if (!task.tiers.empty()) {
+    result.speed = score_speed(task, timings, basis);
+    result.speed_points = points_for(*result.speed);
+  }
+  result.points = task.points + result.speed_points;
+}
+
+Grader::Grader(const Course& /*course*/, GradingOptions options)
+    : state_(std::make_unique<State>(std::move(options))) {}
+
+Grader::~Grader() = default;
+
+Report Grader::blank_report() const {
+  const Backend& backend = state_->options.backend;
+  return {.course_version = installation().version,
+          .toolkit = installation().toolkit_version,
+          .backend = backend.name(),
+          .card = backend.is_gpu() ? backend.cards.front().name : "",
+          .seed = state_->options.seed};
+}
+
+TaskResult Grader::grade(const Selection& selection, const fs::path& work) const {
+  TaskResult result{.lab = selection.lab->name,
+                    .task = selection.task->name,
+                    .title = selection.task->title,
+                    .max_points = selection.task->max_points()};
+  try {
+    state_->grade(selection, work, result);
+  } catch (const std::exception& fault) {
+    result.status = Status::kUngraded;
+    result.explanation = fault.what();
+  }
+  return result;
+}
+
+}  // namespace warplab

@@ -1,0 +1,17 @@
+// From times to speed points.
+#pragma once
+
+#include "course/course.hpp"
+#include "grading/result.hpp"
+
+namespace warplab {
+
+// A tier counts only with the earlier tiers of its workload. A workload with no timing earns none.
+Speed score_speed(const Task& task, const std::vector<Timing>& timings, const std::string& basis);
+
+int points_for(const Speed& speed);
+
+// False on a card whose baseline is so near its limit that no code could show the speedup asked.
+bool tiers_are_reachable(const Task& task, const std::vector<Timing>& timings);
+
+}  // namespace warplab
