@@ -33,6 +33,12 @@ struct Subcommand {
 Option backend_option(std::string* backend);
 
 // Each is defined in NAME_command.cpp, and listed in commands.cpp.
+Subcommand list_command();
+Subcommand check_command();
+Subcommand watch_command();
+Subcommand hint_command();
+Subcommand reset_command();
+Subcommand submit_command();
 Subcommand test_command();
 std::vector<Subcommand> all_commands();
 

@@ -15,6 +15,12 @@ Option backend_option(std::string* backend) {
 std::vector<Subcommand> all_commands() {
   std::vector<Subcommand> commands;
   // In the order of the help text: the student's loop, the instructor's jobs, the project's own.
+  commands.push_back(list_command());
+  commands.push_back(check_command());
+  commands.push_back(watch_command());
+  commands.push_back(hint_command());
+  commands.push_back(reset_command());
+  commands.push_back(submit_command());
   commands.push_back(test_command());
   return commands;
 }

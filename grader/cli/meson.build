@@ -1,4 +1,11 @@
 command_sources = [
+  'list_command.cpp',
+  'check_command.cpp',
+  'watch_command.cpp',
+  'hint_command.cpp',
+  'reset_command.cpp',
+  'submit_command.cpp',
+  'student_loop.cpp',
   'test_command.cpp',
 ]
 command_deps = [

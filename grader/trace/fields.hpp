@@ -55,11 +55,18 @@ void for_each_field(auto&& visit) {
   WARPLAB_FIELD(file), WARPLAB_FIELD(line), WARPLAB_FIELD(counts), WARPLAB_FIELD(worst);
 }
 
+template <std::same_as<Reach> T>
+void for_each_field(auto&& visit) {
+  WARPLAB_FIELD(buffer), WARPLAB_FIELD(offset);
+}
+
 template <std::same_as<KernelRun> T>
 void for_each_field(auto&& visit) {
   WARPLAB_FIELD(name), WARPLAB_FIELD(grid), WARPLAB_FIELD(block), WARPLAB_FIELD(shared_bytes);
   WARPLAB_FIELD(launched_at), WARPLAB_FIELD(seconds), WARPLAB_FIELD(counts);
   WARPLAB_FIELD(hottest_atomic), WARPLAB_FIELD(lines);
+  WARPLAB_FIELD(footprint_load_sectors), WARPLAB_FIELD(footprint_store_sectors);
+  WARPLAB_FIELD(reach);
 }
 
 template <std::same_as<ApiCounts> T>

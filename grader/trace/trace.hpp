@@ -78,6 +78,12 @@ struct LineCounts {
   std::vector<WarpAccess> worst;  // the most wasteful request of each space and direction
 };
 
+// How far into a named buffer a launch got.
+struct Reach {
+  std::string buffer;
+  std::uint64_t offset = 0;  // the highest byte loaded or stored
+};
+
 struct KernelRun {
   std::string name;  // demangled
   std::array<std::uint32_t, 3> grid{};
@@ -88,6 +94,10 @@ struct KernelRun {
   Counts counts;
   std::uint64_t hottest_atomic = 0;  // lane operations on the busiest global address
   std::vector<LineCounts> lines;
+  // For sampled launches only. A footprint is each block's distinct sectors, summed.
+  std::uint64_t footprint_load_sectors = 0;
+  std::uint64_t footprint_store_sectors = 0;
+  std::vector<Reach> reach;
 };
 
 struct ApiCounts {
