@@ -16,4 +16,5 @@ dependencies:
   - nlohmann_json
   - fmt
   - libarchive
+  - elfutils
   - bubblewrap

@@ -39,6 +39,7 @@ Subcommand watch_command();
 Subcommand hint_command();
 Subcommand reset_command();
 Subcommand submit_command();
+Subcommand doctor_command();
 Subcommand test_command();
 std::vector<Subcommand> all_commands();
 

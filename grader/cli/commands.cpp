@@ -21,6 +21,7 @@ std::vector<Subcommand> all_commands() {
   commands.push_back(hint_command());
   commands.push_back(reset_command());
   commands.push_back(submit_command());
+  commands.push_back(doctor_command());
   commands.push_back(test_command());
   return commands;
 }

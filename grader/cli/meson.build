@@ -5,6 +5,7 @@ command_sources = [
   'hint_command.cpp',
   'reset_command.cpp',
   'submit_command.cpp',
+  'doctor_command.cpp',
   'student_loop.cpp',
   'test_command.cpp',
 ]
@@ -12,6 +13,7 @@ command_deps = [
   reports_dep,
   student_dep,
   zip_dep,
+  classroom_dep,
 ]
 
 # Apart from main.cpp, so that changing a command does not recompile the argument parser.

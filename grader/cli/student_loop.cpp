@@ -17,6 +17,7 @@ Workspace open_workspace(bool skeletons_will_do) {
                                            ? find_workspace(course, fs::current_path())
                                            : Workspace{course, course.root};
   if (own) {
+    own->keep_skeletons();
     write_compile_commands(*own);
     return *own;
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "grading/skeleton.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 
@@ -22,6 +23,10 @@ std::optional<std::string> skeleton_from_history(const fs::path& root, const fs:
   return file.succeeded() ? std::optional(file.output) : std::nullopt;
 }
 
+fs::path kept_skeleton(const Workspace& workspace, const Selection& selection) {
+  return workspace.state() / "skeletons" / selection.task->file_name();
+}
+
 fs::path result_file(const Workspace& workspace, const std::string& task) {
   return workspace.state() / "results" / (task + ".json");
 }
@@ -34,11 +39,24 @@ fs::path Workspace::file_of(const Selection& selection) const {
 
 std::optional<std::string> Workspace::skeleton(const Selection& selection) const {
   const fs::path name = fs::path(selection.lab->name) / selection.task->file_name();
-  for (const fs::path& folder : {root, course.root}) {
-    const fs::path copy = folder / "grader/skeletons" / name;
-    if (fs::exists(copy)) return read_file(copy);
+  if (const fs::path copy = root / "grader/skeletons" / name; fs::exists(copy))
+    return read_file(copy);
+  if (root != course.root) return read_file(course.root / "labs" / name);
+  if (auto committed = skeleton_from_history(root, name)) return committed;
+  const fs::path kept = kept_skeleton(*this, selection);
+  return fs::exists(kept) ? std::optional(read_file(kept)) : std::nullopt;
+}
+
+void Workspace::keep_skeletons() const {
+  try {
+    for (const Selection& selection : course.select("")) {
+      const fs::path kept = kept_skeleton(*this, selection);
+      if (!fs::exists(kept) && is_untouched(selection))
+        write_file(kept, read_file(file_of(selection)));
+    }
+  } catch (const std::system_error&) {
+    // Where nothing can be written, nothing will need a reset.
   }
-  return skeleton_from_history(course.root, name);
 }
 
 void Workspace::remember(const TaskResult& result) const {
@@ -73,7 +91,7 @@ std::optional<TaskResult> Workspace::current_result(const Selection& selection) 
 
 bool Workspace::is_untouched(const Selection& selection) const {
   return fs::is_regular_file(file_of(selection)) &&
-         read_file(file_of(selection)) == skeleton(selection);
+         todo_if_not_started(read_file(file_of(selection))).has_value();
 }
 
 Selection Workspace::next_task(const std::vector<Selection>& among) const {
@@ -97,7 +115,7 @@ fs::path Workspace::reset(const Selection& selection) const {
   const std::optional<std::string> fresh = skeleton(selection);
   if (!fresh) {
     throw std::runtime_error("there is no copy of the skeleton of " + selection.task->name +
-                             " in grader/skeletons/ or in git's history, so nothing was changed");
+                             ", so nothing was changed");
   }
   fs::path backup;
   if (fs::exists(file) && read_file(file) != *fresh) {

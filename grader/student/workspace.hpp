@@ -19,6 +19,8 @@ struct Workspace {
 
   // The task's file as it was handed out; none if no copy can be found.
   std::optional<std::string> skeleton(const Selection& selection) const;
+  // Copies the files that are not begun, for a course that came with neither copies nor history.
+  void keep_skeletons() const;
 
   // Keeps a result for `list` and `hint`. A workspace that cannot be written keeps nothing.
   void remember(const TaskResult& result) const;

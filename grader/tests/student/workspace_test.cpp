@@ -64,6 +64,15 @@ TEST_F(StudentLoop, ResetLooksPastTheStudentsOwnCommits) {
   EXPECT_EQ(read_file(workspace_.file_of(tasks_[0])), "// TODO\n");
 }
 
+TEST_F(StudentLoop, ResetWorksFromTheFirstRunsCopies) {
+  fs::remove_all(root_ / "grader");
+  workspace_.keep_skeletons();
+  edit(0, "work();");
+  workspace_.keep_skeletons();
+  workspace_.reset(tasks_[0]);
+  EXPECT_EQ(read_file(workspace_.file_of(tasks_[0])), "// TODO\n");
+}
+
 TEST_F(StudentLoop, ResetChangesNothingWithoutASkeletonOrRoomForABackup) {
   edit(0, "work");
   write_scratch_file(workspace_.state(), "a file in the folder's way");
@@ -88,7 +97,7 @@ TEST_F(StudentLoop, AResultHoldsUntilTheFileChanges) {
 
 TEST_F(StudentLoop, TheNextTaskIsTheOneBeingWorkedOn) {
   EXPECT_EQ(workspace_.next_task(tasks_).task->name, "first");
-  edit(1, "begun");
+  edit(1, "begun();");
   EXPECT_EQ(workspace_.next_task(tasks_).task->name, "second");
 }
 
