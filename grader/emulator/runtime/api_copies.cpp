@@ -1,0 +1,172 @@
+// Every form of cudaMemcpy and cudaMemset, and device symbols.
+#include "emulator/runtime/transfer.hpp"
+
+using namespace warplab::emulator;
+
+namespace {
+
+constexpr Queue kBlocking;
+
+cudaError_t copy_rows(const char* name, void* to, size_t to_pitch, const void* from,
+                      size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind,
+                      Queue queue) {
+  return api_call(name, [&](ApiCall& call) {
+    copy_extent(call, {address_of(to), to_pitch}, {address_of(from), from_pitch},
+                {width, height, 1}, kind, queue);
+  });
+}
+
+Strided volume_at(cudaPitchedPtr volume, cudaPos corner) {
+  const size_t slice = volume.pitch * volume.ysize;
+  return {address_of(volume.ptr) + corner.z * slice + corner.y * volume.pitch + corner.x,
+          volume.pitch, slice};
+}
+
+cudaError_t copy_volume(const char* name, const cudaMemcpy3DParms* copy, Queue queue) {
+  return api_call(name, [&](ApiCall& call) {
+    require(copy != nullptr && copy->srcArray == nullptr && copy->dstArray == nullptr,
+            cudaErrorInvalidValue, "Set the parameters to zero before filling them in.");
+    copy_extent(call, volume_at(copy->dstPtr, copy->dstPos), volume_at(copy->srcPtr, copy->srcPos),
+                copy->extent, copy->kind, queue);
+  });
+}
+
+Address symbol_address(ApiCall& call, const void* symbol, size_t offset, size_t count) {
+  const Symbol variable = call.runtime.registry.variable(symbol);
+  if (offset > variable.size || count > variable.size - offset) {
+    const auto finding = call.runtime.memory().check_range(variable.address + offset, count,
+                                                           std::string(call.name) + " copies");
+    if (finding) call.fail(*finding, cudaErrorInvalidValue);
+    throw ApiFailure{cudaErrorInvalidValue, "The offset lies outside the variable."};
+  }
+  return variable.address + offset;
+}
+
+void require_direction(cudaMemcpyKind kind, cudaMemcpyKind usual) {
+  require(kind == usual || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
+          cudaErrorInvalidMemcpyDirection,
+          "The direction contradicts the call. It comes after the offset, and may be left out.");
+}
+
+cudaError_t copy_to_symbol(const char* name, const void* symbol, const void* from, size_t count,
+                           size_t offset, cudaMemcpyKind kind, Queue queue) {
+  return api_call(name, [&](ApiCall& call) {
+    if (count == 0) return;
+    const Address to = symbol_address(call, symbol, offset, count);
+    require_direction(kind, cudaMemcpyHostToDevice);
+    copy_extent(call, {to}, {address_of(from)}, {count, 1, 1}, kind, queue);
+  });
+}
+
+cudaError_t copy_from_symbol(const char* name, void* to, const void* symbol, size_t count,
+                             size_t offset, cudaMemcpyKind kind, Queue queue) {
+  return api_call(name, [&](ApiCall& call) {
+    if (count == 0) return;
+    const Address from = symbol_address(call, symbol, offset, count);
+    require_direction(kind, cudaMemcpyDeviceToHost);
+    copy_extent(call, {address_of(to)}, {from}, {count, 1, 1}, kind, queue);
+  });
+}
+
+cudaError_t fill(const char* name, Strided to, int value, cudaExtent extent, Queue queue) {
+  return api_call(name, [&](ApiCall& call) { fill_extent(call, to, value, extent, queue); });
+}
+
+}  // namespace
+
+cudaError_t cudaMemcpy(void* dst, const void* src, size_t count, cudaMemcpyKind kind) {
+  return copy_rows(__func__, dst, 0, src, 0, count, 1, kind, kBlocking);
+}
+
+cudaError_t cudaMemcpyAsync(void* dst, const void* src, size_t count, cudaMemcpyKind kind,
+                            cudaStream_t stream) {
+  return copy_rows(__func__, dst, 0, src, 0, count, 1, kind, stream);
+}
+
+cudaError_t cudaMemcpyPeer(void* dst, int dstDevice, const void* src, int srcDevice, size_t count) {
+  return cudaMemcpyPeerAsync(dst, dstDevice, src, srcDevice, count, nullptr);
+}
+
+cudaError_t cudaMemcpyPeerAsync(void* dst, int dstDevice, const void* src, int srcDevice,
+                                size_t count, cudaStream_t stream) {
+  return api_call("cudaMemcpyPeer", [&](ApiCall& call) {
+    require_device(dstDevice);
+    require_device(srcDevice);
+    copy_extent(call, {address_of(dst)}, {address_of(src)}, {count, 1, 1}, cudaMemcpyDeviceToDevice,
+                stream);
+  });
+}
+
+cudaError_t cudaMemcpy2D(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
+                         size_t height, cudaMemcpyKind kind) {
+  return copy_rows(__func__, dst, dpitch, src, spitch, width, height, kind, kBlocking);
+}
+
+cudaError_t cudaMemcpy2DAsync(void* dst, size_t dpitch, const void* src, size_t spitch,
+                              size_t width, size_t height, cudaMemcpyKind kind,
+                              cudaStream_t stream) {
+  return copy_rows(__func__, dst, dpitch, src, spitch, width, height, kind, stream);
+}
+
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* p) { return copy_volume(__func__, p, kBlocking); }
+
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* p, cudaStream_t stream) {
+  return copy_volume(__func__, p, stream);
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* src, size_t count, size_t offset,
+                               cudaMemcpyKind kind) {
+  return copy_to_symbol(__func__, symbol, src, count, offset, kind, kBlocking);
+}
+
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* src, size_t count,
+                                    size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_to_symbol(__func__, symbol, src, count, offset, kind, stream);
+}
+
+cudaError_t cudaMemcpyFromSymbol(void* dst, const void* symbol, size_t count, size_t offset,
+                                 cudaMemcpyKind kind) {
+  return copy_from_symbol(__func__, dst, symbol, count, offset, kind, kBlocking);
+}
+
+cudaError_t cudaMemcpyFromSymbolAsync(void* dst, const void* symbol, size_t count, size_t offset,
+                                      cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_from_symbol(__func__, dst, symbol, count, offset, kind, stream);
+}
+
+cudaError_t cudaGetSymbolAddress(void** devPtr, const void* symbol) {
+  return api_call(__func__, [&](ApiCall& call) {
+    result(devPtr) = pointer_to(call.runtime.registry.variable(symbol).address);
+  });
+}
+
+cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {
+  return api_call(
+      __func__, [&](ApiCall& call) { result(size) = call.runtime.registry.variable(symbol).size; });
+}
+
+cudaError_t cudaMemset(void* devPtr, int value, size_t count) {
+  return fill(__func__, {address_of(devPtr)}, value, {count, 1, 1}, kBlocking);
+}
+
+cudaError_t cudaMemsetAsync(void* devPtr, int value, size_t count, cudaStream_t stream) {
+  return fill(__func__, {address_of(devPtr)}, value, {count, 1, 1}, stream);
+}
+
+cudaError_t cudaMemset2D(void* devPtr, size_t pitch, int value, size_t width, size_t height) {
+  return fill(__func__, {address_of(devPtr), pitch}, value, {width, height, 1}, kBlocking);
+}
+
+cudaError_t cudaMemset2DAsync(void* devPtr, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
+  return fill(__func__, {address_of(devPtr), pitch}, value, {width, height, 1}, stream);
+}
+
+cudaError_t cudaMemset3D(cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent) {
+  return fill(__func__, volume_at(pitchedDevPtr, {}), value, extent, kBlocking);
+}
+
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent,
+                              cudaStream_t stream) {
+  return fill(__func__, volume_at(pitchedDevPtr, {}), value, extent, stream);
+}

@@ -1,0 +1,93 @@
+// How the emulated card describes itself.
+#include <cstring>
+
+#include "emulator/runtime/card.hpp"
+#include "emulator/runtime/runtime.hpp"
+
+using namespace warplab::emulator;
+
+namespace {
+
+// Nominal, for programs that work out a peak bandwidth.
+constexpr int kClockKilohertz = 1'980'000;
+constexpr int kMemoryClockKilohertz = 2'619'000;
+
+// Calls set(attribute, member, value) for each property that is not 0.
+void describe_card(cudaDeviceProp& card, auto set) {
+  set(cudaDevAttrComputeCapabilityMajor, card.major, 8);
+  set(cudaDevAttrMultiProcessorCount, card.multiProcessorCount, kMultiprocessors);
+  set(cudaDevAttrWarpSize, card.warpSize, kThreadsPerWarp);
+  set(cudaDevAttrMaxThreadsPerBlock, card.maxThreadsPerBlock, kMaxBlockThreads);
+  for (int axis = 0; axis < 3; ++axis) {
+    set(cudaDevAttrMaxBlockDimX + axis, card.maxThreadsDim[axis], kMaxBlockShape[axis]);
+    set(cudaDevAttrMaxGridDimX + axis, card.maxGridSize[axis], kMaxGridShape[axis]);
+  }
+  set(cudaDevAttrMaxThreadsPerMultiProcessor, card.maxThreadsPerMultiProcessor,
+      kThreadsPerMultiprocessor);
+  set(cudaDevAttrMaxBlocksPerMultiprocessor, card.maxBlocksPerMultiProcessor,
+      kBlocksPerMultiprocessor);
+  set(cudaDevAttrMaxSharedMemoryPerBlock, card.sharedMemPerBlock, kDefaultSharedBytes);
+  set(cudaDevAttrMaxSharedMemoryPerBlockOptin, card.sharedMemPerBlockOptin, kOptInSharedBytes);
+  set(cudaDevAttrMaxSharedMemoryPerMultiprocessor, card.sharedMemPerMultiprocessor,
+      kSharedBytesPerMultiprocessor);
+  set(cudaDevAttrReservedSharedMemoryPerBlock, card.reservedSharedMemPerBlock,
+      kReservedSharedBytes);
+  set(cudaDevAttrTotalConstantMemory, card.totalConstMem, 65536);
+  set(cudaDevAttrMaxRegistersPerBlock, card.regsPerBlock, 65536);
+  set(cudaDevAttrMaxRegistersPerMultiprocessor, card.regsPerMultiprocessor, 65536);
+  set(cudaDevAttrMaxPitch, card.memPitch, INT32_MAX);
+  set(cudaDevAttrTextureAlignment, card.textureAlignment, kPitchAlignment);
+  set(cudaDevAttrTexturePitchAlignment, card.texturePitchAlignment, 32);
+  set(cudaDevAttrL2CacheSize, card.l2CacheSize, 50 << 20);
+  set(cudaDevAttrGlobalMemoryBusWidth, card.memoryBusWidth, 5120);
+  set(cudaDevAttrAsyncEngineCount, card.asyncEngineCount, 2);
+  set(cudaDevAttrConcurrentKernels, card.concurrentKernels, 1);
+  set(cudaDevAttrCanMapHostMemory, card.canMapHostMemory, 1);
+  set(cudaDevAttrUnifiedAddressing, card.unifiedAddressing, 1);
+  set(cudaDevAttrManagedMemory, card.managedMemory, 1);
+  set(cudaDevAttrConcurrentManagedAccess, card.concurrentManagedAccess, 1);
+  set(cudaDevAttrCooperativeLaunch, card.cooperativeLaunch, 1);
+  set(cudaDevAttrStreamPrioritiesSupported, card.streamPrioritiesSupported, 1);
+  set(cudaDevAttrGlobalL1CacheSupported, card.globalL1CacheSupported, 1);
+  set(cudaDevAttrLocalL1CacheSupported, card.localL1CacheSupported, 1);
+  set(cudaDevAttrComputePreemptionSupported, card.computePreemptionSupported, 1);
+  set(cudaDevAttrHostRegisterSupported, card.hostRegisterSupported, 1);
+  set(cudaDevAttrCanUseHostPointerForRegisteredMem, card.canUseHostPointerForRegisteredMem, 1);
+  set(cudaDevAttrMemoryPoolsSupported, card.memoryPoolsSupported, 1);
+#if CUDART_VERSION < 13000
+  auto& with_clocks = card;
+#else
+  struct {
+    int clockRate, memoryClockRate, deviceOverlap, singleToDoublePrecisionPerfRatio;
+  } with_clocks{};
+#endif
+  set(cudaDevAttrClockRate, with_clocks.clockRate, kClockKilohertz);
+  set(cudaDevAttrMemoryClockRate, with_clocks.memoryClockRate, kMemoryClockKilohertz);
+  set(cudaDevAttrGpuOverlap, with_clocks.deviceOverlap, 1);
+  set(cudaDevAttrSingleToDoublePrecisionPerfRatio, with_clocks.singleToDoublePrecisionPerfRatio, 2);
+}
+
+}  // namespace
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
+  return query_call("cudaGetDeviceProperties", [&](ApiCall&) {
+    require_device(device);
+    cudaDeviceProp& card = result(prop) = {};
+    std::strcpy(card.name, "Warplab emulator");
+    card.totalGlobalMem = kDeviceMemoryBytes;
+    describe_card(card,
+                  []<class T>(int, T& member, auto value) { member = static_cast<T>(value); });
+  });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int device) {
+  return query_call(__func__, [&](ApiCall&) {
+    require_device(device);
+    require(attr > 0 && attr < cudaDevAttrMax, cudaErrorInvalidValue, "No such attribute exists.");
+    result(value) = 0;
+    cudaDeviceProp unused{};
+    describe_card(unused, [&](int attribute, auto&, auto known) {
+      if (attribute == attr) *value = static_cast<int>(known);
+    });
+  });
+}

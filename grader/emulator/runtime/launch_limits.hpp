@@ -1,0 +1,26 @@
+// What the emulated card lets a kernel be launched with.
+#pragma once
+
+#include <optional>
+
+#include "emulator/runtime/registry.hpp"
+#include "emulator/runtime/runtime.hpp"
+
+namespace warplab::emulator {
+
+struct LaunchProblem {
+  cudaError_t status;
+  std::string what;  // continues "kernel `k` is launched with "
+  std::string cause;
+};
+
+std::optional<LaunchProblem> launch_problem(const RegisteredKernel& kernel, const Launch& launch,
+                                            std::size_t dynamic_shared_bytes);
+
+std::size_t dynamic_shared_limit(const RegisteredKernel& kernel);
+
+// Blocks that one multiprocessor holds at a time. Registers set no limit: PTX does not fix them.
+int resident_blocks(const RegisteredKernel& kernel, std::uint64_t block_threads,
+                    std::size_t dynamic_shared_bytes);
+
+}  // namespace warplab::emulator

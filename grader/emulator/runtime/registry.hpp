@@ -1,0 +1,51 @@
+// The kernels and variables that nvcc's start-up code announces, by their host addresses.
+#pragma once
+
+#include <list>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "emulator/device.hpp"
+
+namespace warplab::emulator {
+
+struct RegisteredModule {
+  std::vector<std::string> ptx;  // given to the device at first use
+  std::optional<ModuleId> id;
+  std::vector<std::pair<void**, std::string>> managed_pointers;
+};
+
+struct RegisteredKernel {
+  RegisteredModule* module = nullptr;
+  std::string mangled_name;
+  const Kernel* code = nullptr;
+  std::optional<std::size_t> dynamic_shared_limit;  // from cudaFuncSetAttribute
+};
+
+class Registry {
+ public:
+  explicit Registry(Device& device) : device_(device) {}
+
+  RegisteredModule& add_module(const void* fatbin);
+  void add_kernel(RegisteredModule& module, const void* host_function, const char* name);
+  void add_variable(RegisteredModule& module, const void* host_variable, const char* name);
+  // Points the host's view of the module's __managed__ variables at their storage.
+  void bind_managed_variables(RegisteredModule& module);
+
+  // Both throw ApiFailure for an address that was not announced.
+  RegisteredKernel& kernel(const void* host_function);
+  Symbol variable(const void* host_variable);
+
+ private:
+  ModuleId loaded(RegisteredModule& module);
+  Symbol symbol_in(RegisteredModule& module, const std::string& name);
+
+  Device& device_;
+  std::list<RegisteredModule> modules_;
+  std::unordered_map<const void*, RegisteredKernel> kernels_;
+  std::unordered_map<const void*, std::pair<RegisteredModule*, std::string>> variables_;
+};
+
+}  // namespace warplab::emulator
