@@ -41,6 +41,7 @@ Subcommand reset_command();
 Subcommand submit_command();
 Subcommand doctor_command();
 Subcommand test_command();
+Subcommand run_command();
 std::vector<Subcommand> all_commands();
 
 }  // namespace warplab

@@ -23,6 +23,7 @@ std::vector<Subcommand> all_commands() {
   commands.push_back(submit_command());
   commands.push_back(doctor_command());
   commands.push_back(test_command());
+  commands.push_back(run_command());
   return commands;
 }
 

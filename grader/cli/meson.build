@@ -1,6 +1,7 @@
 command_sources = [
   'list_command.cpp',
   'check_command.cpp',
+  'run_command.cpp',
   'watch_command.cpp',
   'hint_command.cpp',
   'reset_command.cpp',
@@ -11,6 +12,7 @@ command_sources = [
 ]
 command_deps = [
   reports_dep,
+  standalone_dep,
   student_dep,
   zip_dep,
   classroom_dep,

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "toolchain/compiler.hpp"
+
+namespace warplab {
+
+// A build of `file` where it lies, so that its includes resolve and its line tables name real
+// paths. It is cached until the file or a local header changes. Throws when it cannot be read.
+Build compile_in_place(const fs::path& file, bool relocatable);
+
+}  // namespace warplab

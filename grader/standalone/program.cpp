@@ -1,0 +1,110 @@
+#include "standalone/program.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "standalone/compile_in_place.hpp"
+#include "standalone/missing_functions.hpp"
+#include "support/descriptor.hpp"
+#include "toolchain/installation.hpp"
+#include "trace/stream.hpp"
+
+namespace warplab {
+namespace {
+
+// High, so that a program which opens files of its own does not meet it.
+constexpr int kTraceDescriptor = 200;
+
+std::vector<std::string> runtime_link_arguments(const Backend& backend) {
+  const Installation& tools = installation();
+  const fs::path runtime = backend.is_gpu() ? tools.gpu_runtime_library : tools.emulator_library;
+  std::vector<std::string> arguments{runtime, "-pthread", "-ldl", "-Xlinker",
+                                     "-rpath=" + runtime.parent_path().string()};
+  if (!backend.is_gpu()) return arguments;
+  arguments.emplace_back("-Wl,--as-needed");
+  for (const char* library : {"libcudadevrt.a", "libcublas.so", "libcufft.so", "libcurand.so",
+                              "libcusolver.so", "libcusparse.so", "stubs/libcuda.so"}) {
+    const fs::path path = tools.cuda_library_folder / library;
+    if (fs::exists(path)) arguments.push_back(path);
+  }
+  return arguments;
+}
+
+Descriptor create_file(const fs::path& path) {
+  return {::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0600),
+          "cannot create " + path.string()};
+}
+
+}  // namespace
+
+Program::Program(const std::vector<fs::path>& files, Backend backend)
+    : backend_(std::move(backend)), name_(files.front().stem()) {
+  std::vector<std::string> objects = compile(files, files.size() > 1);
+  if (objects.empty() && messages_.find("requires separate compilation") != std::string::npos) {
+    objects = compile(files, true);
+  }
+  if (!objects.empty()) link(objects, fs::absolute(files.front()));
+}
+
+std::vector<std::string> Program::compile(const std::vector<fs::path>& files, bool relocatable) {
+  const Compiler compiler(backend_, default_cache_folder());
+  messages_.clear();
+  std::vector<std::string> objects;
+  const auto add_object = [&](const Build& build) {
+    const Built built = compiler.build(build);
+    messages_ += built.messages;
+    objects.push_back(built.output);
+    return !built.output.empty();
+  };
+  for (const fs::path& file : files) {
+    if (!add_object(compile_in_place(file, relocatable))) return {};
+  }
+  if (!relocatable) return objects;
+
+  Build device_link{.arguments = {"-dlink"}, .output_name = "device_link.o"};
+  if (!backend_.is_gpu()) device_link.arguments.emplace_back("--cudadevrt=none");
+  for (const std::string& object : objects) {
+    device_link.inputs.push_back(
+        {fmt::format("{}.o", device_link.inputs.size()), read_file(object)});
+    device_link.arguments.push_back(device_link.inputs.back().name);
+  }
+  if (!add_object(device_link)) return {};
+  return objects;
+}
+
+void Program::link(const std::vector<std::string>& objects, const fs::path& main_file) {
+  Command linker{{installation().host_compiler, "-o", executable()}, {{"LC_ALL", "C"}}};
+  for (const auto& arguments : {objects, runtime_link_arguments(backend_)}) {
+    linker.arguments.insert(linker.arguments.end(), arguments.begin(), arguments.end());
+  }
+  const Outcome outcome = run_process(linker);
+  if (outcome.succeeded()) return;
+  if (outcome.errors.find("undefined reference to `main'") != std::string::npos) {
+    throw std::runtime_error(main_file.filename().string() +
+                             " has no main(). For a lab's task, use `warplab check`.");
+  }
+  if (!backend_.is_gpu()) unsupported_ = missing_cuda_functions(outcome.errors, main_file);
+  if (!unsupported_.empty()) return;
+  if (outcome.errors.find("undefined reference") == std::string::npos &&
+      outcome.errors.find("multiple definition") == std::string::npos) {
+    throw std::runtime_error("the linker failed:\n" + outcome.errors);
+  }
+  messages_ += outcome.errors;
+}
+
+ProgramRun Program::run(const std::vector<std::string>& arguments, bool capture_output) const {
+  const TemporaryFolder scratch;
+  const Descriptor trace = create_file(scratch.path() / "trace");
+  const Descriptor output = create_file(scratch.path() / "output");
+  Command command{{executable()}, {{kTraceFdVariable, std::to_string(kTraceDescriptor)}}};
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  std::map<int, int> descriptors{{kTraceDescriptor, trace.get()}};
+  if (capture_output) descriptors[1] = output.get();
+  const Ending ending = Process(command, descriptors).wait();
+  return {ending, read_trace(read_file(scratch.path() / "trace")),
+          read_file(scratch.path() / "output")};
+}
+
+}  // namespace warplab

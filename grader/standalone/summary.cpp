@@ -1,0 +1,133 @@
+#include "standalone/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "harness/json.hpp"
+#include "reports/findings_text.hpp"
+#include "reports/wording.hpp"
+#include "support/text.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr std::size_t kMostAdvice = 5;
+constexpr std::size_t kLongestKernelName = 32;
+
+struct KernelTotal {
+  std::string name;
+  std::uint64_t launches = 0;
+  Counts counts;
+};
+
+std::vector<KernelTotal> totals_by_kernel(const Trace& trace) {
+  std::vector<KernelTotal> totals;
+  std::map<std::string, std::size_t> position;
+  for (const KernelRun& kernel : trace.kernels) {
+    const auto [entry, is_new] = position.try_emplace(kernel.name, totals.size());
+    if (is_new) totals.push_back({kernel.name});
+    totals[entry->second].launches += 1;
+    accumulate(totals[entry->second].counts, kernel.counts);
+  }
+  return totals;
+}
+
+// Library kernels have names of a thousand characters, whose last scope says the most.
+std::string short_kernel_name(std::string_view name) {
+  if (name.size() > kLongestKernelName) name = name.substr(0, name.find('<'));
+  if (name.size() > kLongestKernelName) name.remove_prefix(name.rfind(':') + 1);
+  return printable(shortened(name, kLongestKernelName));
+}
+
+std::string counts_table(const Trace& trace, const TextStyle& style) {
+  const std::vector<KernelTotal> totals = totals_by_kernel(trace);
+  if (totals.empty()) return "";
+  std::size_t width = 6;
+  for (const KernelTotal& total : totals) {
+    width = std::max(width, short_kernel_name(total.name).size());
+  }
+  const auto row = [&](const auto&... cells) {
+    return fmt::format("{1:<{0}} {2:>8} {3:>11} {4:>11} {5:>11} {6:>11} {7:>10} {8:>10}\n", width,
+                       cells...);
+  };
+  std::string text =
+      style.paint(Ink::kDim, fmt::format("{:<{}} {:>23} {:>23} {:>21}\n", "", width + 9,
+                                         "global loads", "global stores", "bank conflicts") +
+                                 row("kernel", "launches", "requests", "sectors", "requests",
+                                     "sectors", "loads", "stores"));
+  for (const auto& [name, launches, counts] : totals) {
+    text +=
+        row(short_kernel_name(name), with_commas(launches),
+            with_commas(counts.global_load_requests), with_commas(counts.global_load_sectors),
+            with_commas(counts.global_store_requests), with_commas(counts.global_store_sectors),
+            with_commas(counts.shared_load_conflicts), with_commas(counts.shared_store_conflicts));
+  }
+  const ApiCounts& api = trace.api;
+  return text + fmt::format("{} of {} bytes; {} bytes copied to the device and {} back\n",
+                            counted(api.allocations, "allocation"),
+                            with_commas(api.allocated_bytes), with_commas(api.bytes_to_device),
+                            with_commas(api.bytes_to_host));
+}
+
+}  // namespace
+
+std::string trace_summary(const Trace& trace, const TextStyle& style) {
+  std::string text;
+  // The counts of a program that was cut short would mislead.
+  if (trace.unsupported.empty()) text = counts_table(trace, style);
+  if (trace.unsupported.empty() && trace.findings.empty()) {
+    std::vector<Advice> advice = advise(trace);
+    advice.resize(std::min(advice.size(), kMostAdvice));
+    for (const Advice& piece : advice) text += advice_text(piece, style);
+  }
+  for (const Finding& finding : trace.findings) text += finding_text(finding, style);
+  for (const Unsupported& feature : trace.unsupported) text += unsupported_text(feature, style);
+  return text;
+}
+
+std::string run_json(const ProgramRun& run, const Backend& backend, bool is_built) {
+  nlohmann::json result{{"schema_version", 1},
+                        {"backend", backend.name()},
+                        {"built", is_built},
+                        {"exit_code", run.exit_code},
+                        {"signal", run.signal},
+                        {"findings", run.trace.findings},
+                        {"unsupported", run.trace.unsupported},
+                        {"api", run.trace.api},
+                        {"advice", nlohmann::json::array()},
+                        {"lines", nlohmann::json::array()}};
+  for (const Advice& piece : advise(run.trace)) {
+    result["advice"].push_back({{"topic", piece.topic},
+                                {"file", piece.file},
+                                {"line", piece.line},
+                                {"message", piece.message}});
+  }
+  for (const auto& [place, total] : totals_by_line(run.trace)) {
+    nlohmann::json line = total.counts;
+    line.update(place);
+    result["lines"].push_back(std::move(line));
+  }
+  // A launch a line, written as it is made: there may be 100,000 of them.
+  std::string text = json_text(result, 1);
+  text.replace(text.size() - 2, 2, ",\n \"kernels\": [");
+  for (const KernelRun& kernel : run.trace.kernels) {
+    const nlohmann::json launch{{"name", kernel.name},
+                                {"grid", kernel.grid},
+                                {"block", kernel.block},
+                                {"file", kernel.launched_at.file},
+                                {"line", kernel.launched_at.line},
+                                {"seconds", kernel.seconds}};
+    text += &kernel == run.trace.kernels.data() ? "\n  " : ",\n  ";
+    text += json_text(launch);
+    text.pop_back();
+    for_each_field<Counts>([&](const char* name, auto member) {
+      text += fmt::format(",\"{}\":{}", name, kernel.counts.*member);
+    });
+    text += '}';
+  }
+  return text + "\n ]\n}\n";
+}
+
+}  // namespace warplab
