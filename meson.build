@@ -29,7 +29,7 @@ labs_include = include_directories('labs')
 subdir('grader')
 
 # `meson test --suite LAB` grades one lab. Alone, since a card times one thing at once.
-lab_test = {'depends': [worker, checks], 'is_parallel': false, 'timeout': 0}
+lab_test = {'depends': [worker, checks, emulator_library], 'is_parallel': false, 'timeout': 0}
 foreach lab : labs
   test('grade', warplab, suite: lab, verbose: true, kwargs: lab_test,
        args: ['check', lab, '--source', meson.project_source_root() / get_option('source')],

@@ -17,13 +17,13 @@ std::vector<Subcommand> all_commands() {
   // In the order of the help text: the student's loop, the instructor's jobs, the project's own.
   commands.push_back(list_command());
   commands.push_back(check_command());
+  commands.push_back(run_command());
   commands.push_back(watch_command());
   commands.push_back(hint_command());
   commands.push_back(reset_command());
   commands.push_back(submit_command());
   commands.push_back(doctor_command());
   commands.push_back(test_command());
-  commands.push_back(run_command());
   return commands;
 }
 
