@@ -4,6 +4,11 @@
 template <class... Values>
 __device__ int printf(const char* format, Values... values);
 
+template <class A, class B>
+auto min(A a, B b) -> decltype(a + b);
+template <class A, class B>
+auto max(A a, B b) -> decltype(a + b);
+
 template <class T>
 __device__ T __ldca(const T* address);
 template <class T>

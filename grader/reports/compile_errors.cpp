@@ -35,6 +35,15 @@ SourceLine own_line_in(std::string_view text, const std::vector<SourceFile>& sou
   return {};
 }
 
+// Thrust's names all pass through a namespace such as THRUST_300001_SM_800_NS.
+std::string readable(std::string_view message) {
+  std::string text(message);
+  for (std::size_t at = 0; (at = text.find("::THRUST_", at)) != kNowhere;) {
+    text.erase(at, text.find("::", at + 2) - at);
+  }
+  return shortened(text, kLongestError);
+}
+
 struct Diagnostic {
   std::string_view place;
   std::string_view message;  // empty when the line is no diagnostic
@@ -82,7 +91,7 @@ std::vector<Finding> compile_errors(std::string_view output,
     lead_up = {};
     awaits_place = diagnostic.is_error && own.line == 0;
     if (!diagnostic.is_error) continue;
-    errors.push_back({"error", own.file, own.line, shortened(diagnostic.message, kLongestError)});
+    errors.push_back({"error", own.file, own.line, readable(diagnostic.message)});
     if (is_elsewhere) {
       errors.back().cause = "Reported by " + shortened(diagnostic.place, kLongestError);
     }

@@ -17,7 +17,7 @@ std::vector<std::string> clang_arguments(const Workspace& workspace, const Lab& 
           "-Wno-unknown-cuda-version", "-Xclang", "-fcuda-allow-variadic-functions",
           // Texture references left CUDA in 12.0, and clang before 16 still declares them.
           "-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__", "-I" + lab.folder.string(), "-isystem",
-          tools.cuda_include_folder, "-isystem", tools.cuda_include_folder / "cccl", "-idirafter",
+          tools.cuda_include_folder, "-isystem", tools.cuda_include_folder / "cccl", "-isystem",
           shims, "-include", shims / "nvcc_builtins.cuh"};
 }
 

@@ -103,6 +103,11 @@ TEST(CompileErrors, MoveFromALibraryToTheLineThatUsedIt) {
               testing::ElementsAre("2 static assertion failed"));
 }
 
+TEST(CompileErrors, LoseThrustsInnerNamespace) {
+  EXPECT_THAT(errors_in("04_coalescing/transpose.cu(2): error: thrust::THRUST_3_SM_8_NS::copy\n"),
+              testing::ElementsAre("2 thrust::copy"));
+}
+
 TEST(CompileErrors, IncludeTheDeviceLinkers) {
   EXPECT_THAT(errors_in("nvlink error   : Undefined reference to '_Z5blendfff' in 'a.o'\n"),
               testing::ElementsAre("0 Undefined reference to '_Z5blendfff' in 'a.o'"));
