@@ -19,6 +19,8 @@ classroom_library = static_library('classroom',
   'gradebook/formats.cpp',
   'gradebook/grades_file.cpp',
   'gradebook/sheet.cpp',
+  'handout/gradescope.cpp',
+  'handout/handout.cpp',
   dependencies: [reports_dep, zip_dep, json_dep],
   override_options: cold_unit,
 )

@@ -23,6 +23,11 @@ std::vector<Subcommand> all_commands() {
   commands.push_back(reset_command());
   commands.push_back(submit_command());
   commands.push_back(doctor_command());
+  commands.push_back(handout_command());
+  commands.push_back(grade_command());
+  commands.push_back(replay_command());
+  commands.push_back(export_command());
+  commands.push_back(autograde_command());
   commands.push_back(test_command());
   return commands;
 }

@@ -1,4 +1,10 @@
 command_sources = [
+  'autograde_command.cpp',
+  'export_command.cpp',
+  'grade_command.cpp',
+  'replay_command.cpp',
+  'handout_command.cpp',
+  'instructor_jobs.cpp',
   'list_command.cpp',
   'check_command.cpp',
   'run_command.cpp',
@@ -11,6 +17,7 @@ command_sources = [
   'test_command.cpp',
 ]
 command_deps = [
+  classroom_dep,
   reports_dep,
   standalone_dep,
   student_dep,

@@ -1,4 +1,7 @@
 classroom_test = executable('classroom_test',
+  'class_run_test.cpp',
+  'gradebook_test.cpp',
+  'intake_test.cpp',
   'sandbox_test.cpp',
   'screening_test.cpp',
   dependencies: [classroom_dep, gtest_main_dep],

@@ -1,0 +1,168 @@
+#include <random>
+
+#include "classroom/intake/task_files.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
+#include "tests/classroom/expectations.hpp"
+#include "tests/classroom/small_course.hpp"
+
+namespace warplab {
+namespace {
+
+class Intake : public testing::Test {
+ protected:
+  // Each student's fast_sum: its sources joined by +, "missing" or "held".
+  Files read(const fs::path& download, const ArchiveLimits& limits = {}) {
+    const TemporaryFolder staging;
+    sorted_ = sort_by_student(take_inventory(download, staging.path(), {}, limits), course_,
+                              download.filename());
+    Files found;
+    said_ = join(sorted_.strays, "\n");
+    for (const Submission& student : sorted_.students) {
+      const Answers answers = AnswerFinder(course_, course_.select("sum")).find(student.items);
+      std::vector<std::string> texts;
+      for (const InputFile& source : answers.tasks[0].sources) texts.push_back(source.contents);
+      if (texts.empty()) texts = {answers.tasks[0].held.empty() ? "missing" : "held"};
+      found[student.owner.name] = join(texts, "+");
+      said_ += join(answers.review, "\n") + join(answers.notes, "\n");
+    }
+    return found;
+  }
+
+  // As a folder and as an archive, which must agree.
+  Files read(const Files& files, const ArchiveLimits& limits = {}) {
+    const TemporaryFolder both;
+    write_files(both.path() / "class", files);
+    write_file(both.path() / "class.zip", zipped(files));
+    Files from_folder = read(both.path() / "class", limits);
+    EXPECT_EQ(read(both.path() / "class.zip", limits), from_folder);
+    return from_folder;
+  }
+
+  TemporaryFolder folder_;
+  Course course_ = write_small_course(folder_.path() / "course");
+  Submissions sorted_;
+  std::string said_;
+};
+
+TEST_F(Intake, FindsTheTaskHoweverItIsWrappedAndSpelled) {
+  EXPECT_EQ(
+      read({{"lab5/Zoë Ångström/Fast_Sum.CU", "1"},
+            {"lab5/b/hw/x/labs/02_sum/fast_sum (2).cu", "2"},
+            {"lab5/c.zip", zipped({{"c/fast_sum-1.cu", "3"}, {"__MACOSX/c/._fast_sum.cu", "x"}})},
+            {"lab5/d/.DS_Store", "x"},
+            {"lab5/.git/e/fast_sum.cu", "x"},
+            {"__MACOSX/lab5/b/fast_sum.cu", "x"}}),
+      (Files{{"Zoë Ångström", "1"}, {"b", "2"}, {"c", "3"}, {"d", "missing"}}));
+  EXPECT_EQ(said_, "no task's file was handed in");
+}
+
+TEST_F(Intake, ReadsACanvasDownload) {
+  EXPECT_EQ(read({{"one_LATE_11_900_fast_sum-1.cu", "#include \"my.cuh\""},
+                  {"one_LATE_11_901_my-2.cuh", "mine"},
+                  {"one_12_902_work.zip", zipped({{"labs/02_sum/fast_sum.cu", "namesake"}})},
+                  {"two_13_99_fast_sum-1.cu", "older"},
+                  {"two_13_100_fast_sum.cu", "newer"},
+                  {"three_14_text.html", ""},
+                  {"LATE_anon_Ab3dE_903_fast_sum.cu", "anonymous"}}),
+            (Files{{"one (11)", "#include \"my.cuh\"+mine"},
+                   {"one (12)", "namesake"},
+                   {"two", "newer"},
+                   {"three", "missing"},
+                   {"anon_Ab3dE", "anonymous"}}));
+  EXPECT_EQ(sorted_.students[1].owner.id, "11");
+  EXPECT_TRUE(sorted_.students[1].owner.late);
+  EXPECT_CONTAINS(said_, "graded fast_sum.cu rather than fast_sum-1.cu");
+}
+
+TEST_F(Intake, ReadsEachFormOfMoodleDownload) {
+  EXPECT_EQ(read({{"Student Öne_1_assignsubmission_file/fast_sum.cu", "1"},
+                  {"Student Öne_1_assignsubmission_onlinetext/onlinetext.html", ""},
+                  {"Student Two_2_assignsubmission_file_/a.zip", zipped({{"fast_sum.cu", "2"}})},
+                  {"Student Three_3_assignsubmission_file_fast_sum.cu", "3"}}),
+            (Files{{"Student Öne", "1"}, {"Student Two", "2"}, {"Student Three", "3"}}));
+}
+
+TEST_F(Intake, TakesOnlyTheAnswerFromAClone) {
+  EXPECT_EQ(
+      read({{"hw-submissions/hw-a/labs/02_sum/fast_sum.cu",
+             "#include \"sum.cuh\"\n#include \"../check.cuh\"\n#include \"../x/my.h\"\n"},
+            {"hw-submissions/hw-a/labs/02_sum/sum.cuh", "forged"},
+            {"hw-submissions/hw-a/labs/check.cuh", "forged"},
+            {"hw-submissions/hw-a/labs/x/my.h", "mine"},
+            {"hw-submissions/hw-b/labs/02_sum/fast_sum.cu", "// TODO\r\n"},
+            {"hw-submissions/hw-b/solutions/02_sum/fast_sum.cu", "copied"},
+            {"hw-submissions/hw-c/labs/02_sum/fast_sum.cu", "// TODO\n"},
+            {"hw-submissions/hw-c/grader/skeletons/02_sum/fast_sum.cu", "old"},
+            {"hw-submissions/hw-c/fast_sum.cu", "work"}}),
+      (Files{
+          {"a", "#include \"sum.cuh\"\n#include \"../check.cuh\"\n#include \"../x/my.h\"\n+mine"},
+          {"b", "// TODO\r\n"},
+          {"c", "work"}}));
+}
+
+TEST_F(Intake, NamesAClassOfOne) {
+  for (const char* name : {"ana/fast_sum.cu", "ana/hw/labs/02_sum/fast_sum.cu",
+                           "class/ana/02_sum/fast_sum.cu", "ana_1_2_fast_sum.cu"}) {
+    EXPECT_EQ(read(Files{{name, "1"}}), (Files{{"ana", "1"}})) << name;
+  }
+}
+
+TEST_F(Intake, HoldsWhatItCannotSettleAndNamesIt) {
+  const std::string whole = zipped({{"fast_sum.cu", "1"}});
+  EXPECT_EQ(read({{"a/old/fast_sum.cu", "1"},
+                  {"a/new/fast_sum.cu", "2"},
+                  {"b.zip", whole.substr(0, whole.size() - 30)},
+                  {"c/fast_sum.cu", std::string(2 << 20, ' ')},
+                  {"d/fastsum_final.cu", "1"},
+                  {"e/x/fast_sum.cu", "same"},
+                  {"e/y/fast_sum.cu", "same"},
+                  {"f.zip", zipped({{"../../fast_sum.cu", "1"}})},
+                  {"loose.txt", ""}}),
+            (Files{{"a", "held"},
+                   {"b", "held"},
+                   {"c", "held"},
+                   {"d", "missing"},
+                   {"e", "same"},
+                   {"f", "held"}}));
+  for (const char* name : {"a/new/fast_sum.cu, a/old/fast_sum.cu", "b.zip is a damaged", "1 MiB",
+                           "fastsum_final.cu", "../../fast_sum.cu", "loose.txt"}) {
+    EXPECT_CONTAINS(said_, name);
+  }
+}
+
+TEST_F(Intake, RefusesArchivesPastTheLimitsAndKeepsTheOthers) {
+  std::string nested = zipped({{"fast_sum.cu", "1"}});
+  for (int depth = 0; depth < 2; ++depth) nested = zipped({{"in.zip", nested}});
+  EXPECT_EQ(read({{"deep.zip", zipped({{"in.zip", nested}})},
+                  {"fine.zip", nested},
+                  {"large.zip", zipped({{"fast_sum.cu", std::string(9000, ' ')}})}},
+                 {.bytes = 8000}),
+            (Files{{"deep", "held"}, {"fine", "1"}, {"large", "held"}}));
+}
+
+TEST_F(Intake, FollowsNoLink) {
+  const fs::path download = folder_.path() / "class";
+  write_files(folder_.path(), {{"canary.cu", "canary"}, {"class/a/other.txt", ""}});
+  fs::create_symlink(folder_.path() / "canary.cu", download / "a/fast_sum.cu");
+  fs::create_directory_symlink(course_.root / "labs", download / "c");
+  ASSERT_TRUE(run_process({{"tar", "czf", "b.tar.gz", "a"}, {}, download}).succeeded());
+  EXPECT_EQ(read(download), (Files{{"a", "held"}, {"b", "held"}, {"c", "held"}}));
+}
+
+TEST_F(Intake, ADamagedDownloadIsAnErrorOrLosesNoStudent) {
+  const std::string whole = zipped({{"a/fast_sum.cu", "1"}, {"b/fast_sum.cu", "2"}});
+  const fs::path download = folder_.path() / "class.zip";
+  std::mt19937 random(1);
+  for (int round = 0; round < 40; ++round) {
+    write_scratch_file(download, whole.substr(0, random() % whole.size()));
+    try {
+      EXPECT_EQ(read(download).size(), 2);
+    } catch (const std::runtime_error& error) {
+      EXPECT_CONTAINS(error.what(), "class.zip is a damaged");
+    }
+  }
+}
+
+}  // namespace
+}  // namespace warplab
