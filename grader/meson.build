@@ -26,6 +26,10 @@ subdir('student')
 subdir('classroom')
 subdir('standalone')
 subdir('cli')
-if fs.is_dir('tests')
-  subdir('tests')
-endif
+
+# A handout has neither.
+foreach folder : ['tests', 'benchmarks']
+  if fs.is_dir(folder)
+    subdir(folder)
+  endif
+endforeach

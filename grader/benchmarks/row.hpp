@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "toolchain/backend.hpp"
+
 namespace warplab {
 
 // Both values come from the same run. The ratio says how many times better ours is.
@@ -20,5 +22,10 @@ struct BenchmarkRow {
 };
 
 using BenchmarkRows = std::vector<BenchmarkRow>;
+
+BenchmarkRows solution_rows(const Backend& backend);
+BenchmarkRows verdict_rows(const Backend& backend);
+BenchmarkRows emulator_rows();
+BenchmarkRows classroom_rows(const Backend& backend);
 
 }  // namespace warplab

@@ -47,6 +47,9 @@ Subcommand export_command();
 Subcommand autograde_command();
 Subcommand test_command();
 Subcommand run_command();
+Subcommand validate_command();
+Subcommand test_command();
+Subcommand bench_command();
 std::vector<Subcommand> all_commands();
 
 }  // namespace warplab

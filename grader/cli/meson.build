@@ -5,6 +5,8 @@ command_sources = [
   'replay_command.cpp',
   'handout_command.cpp',
   'instructor_jobs.cpp',
+  'bench_command.cpp',
+  'validate_command.cpp',
   'list_command.cpp',
   'check_command.cpp',
   'run_command.cpp',

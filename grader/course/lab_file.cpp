@@ -133,7 +133,7 @@ Lab load_lab(const fs::path& folder) {
   }
   toml::table file;
   try {
-    file = toml::parse(read_file(path), path.string());
+    file = toml::parse(from_utf16(read_file(path)), path.string());
   } catch (const toml::parse_error& error) {
     refuse(error.source(), error.description());
   }

@@ -8,6 +8,7 @@ grading_library = static_library('grading',
   'skeleton.cpp',
   'screening.cpp',
   'sources.cpp',
+  'validation.cpp',
   dependencies: [course_dep, toolchain_dep, trace_dep, job_dep, json_dep],
   override_options: cold_unit,
 )

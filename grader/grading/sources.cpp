@@ -25,7 +25,7 @@ InputFile read_source(const fs::path& root, const fs::path& name) {
   if (fs::file_size(root / name) > kMostSourceBytes) {
     throw std::length_error(name.string() + " is larger than the 1 MiB that a source file may be");
   }
-  return {name, read_file(root / name)};
+  return {name, from_utf16(read_file(root / name))};
 }
 
 }  // namespace
@@ -62,7 +62,8 @@ std::vector<InputFile> task_sources(const Selection& selection, const fs::path& 
   const fs::path task_file = fs::path(lab.name) / selection.task->file_name();
   if (!fs::is_regular_file(work / task_file)) return {};
   std::vector<std::string> given;
-  for (const InputFile& file : interface_files(lab)) given.push_back(fs::path(file.name).filename());
+  for (const InputFile& file : interface_files(lab))
+    given.push_back(fs::path(file.name).filename());
   return with_included_files(work, task_file, given);
 }
 

@@ -8,6 +8,7 @@ namespace warplab {
 namespace {
 
 constexpr int kFewestRounds = 15;
+constexpr int kFewestLongRounds = 5;
 constexpr int kMostRounds = 301;
 constexpr double kSettledUncertainty = 0.003;
 constexpr double kSecondsWorthSpending = 1.5;
@@ -38,7 +39,7 @@ double predicted_seconds(Device& device, std::size_t size, const TrialMaker& mak
 
 }  // namespace
 
-void race(Device& device, const Trial& trial, std::vector<Contender>& contenders) {
+void race(Device& device, const Trial& trial, std::vector<Contender>& contenders, double seconds) {
   const auto time_once = [&](const Contender& contender) {
     if (contender.verified) return run_verified(device, trial, contender.steps);
     return device.run(contender.steps, {.clock = trial.clock}).seconds;
@@ -55,7 +56,9 @@ void race(Device& device, const Trial& trial, std::vector<Contender>& contenders
       settled &= contender.seconds.uncertainty() <= kSettledUncertainty;
     }
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
-    if (round >= kFewestRounds && (settled || spent.count() > kSecondsWorthSpending)) return;
+    // Rounds of a second or more average their noise out within themselves.
+    const int fewest = spent.count() > round ? kFewestLongRounds : kFewestRounds;
+    if (round >= fewest && (settled || spent.count() > seconds)) return;
   }
 }
 
@@ -68,7 +71,7 @@ Timing measure_trial(Device& device, std::size_t size, const TrialMaker& make) {
 
   double noise = 0;
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    race(device, trial, contenders);
+    race(device, trial, contenders, kSecondsWorthSpending);
     noise = 0;
     for (std::size_t i = 1; i < contenders.size(); ++i) {
       noise = std::max(noise, contenders[i].seconds.uncertainty());

@@ -12,8 +12,9 @@ struct Contender {
   Samples seconds;
 };
 
-// Times the contenders in turn, round after round, until their medians are settled.
-void race(Device& device, const Trial& trial, std::vector<Contender>& contenders);
+// Times the contenders in turn, round after round, until their medians are settled or
+// the time is up.
+void race(Device& device, const Trial& trial, std::vector<Contender>& contenders, double seconds);
 
 // Throws std::runtime_error when the machine stays too noisy to time the grader's own code.
 Timing measure_trial(Device& device, std::size_t size, const TrialMaker& make);

@@ -71,6 +71,11 @@ std::string sha256(std::string_view bytes) {
   return outcome.output.substr(0, 64);
 }
 
+std::string from_utf16(const std::string& text) {
+  if (!text.starts_with("\xff\xfe") && !text.starts_with("\xfe\xff")) return text;
+  return run_process({{"iconv", "-c", "-f", "UTF-16", "-t", "UTF-8"}}, {.input = text}).output;
+}
+
 std::string suggestion(std::string_view typed, const std::vector<std::string>& candidates) {
   std::string sentence;
   std::size_t best = std::max<std::size_t>(2, typed.size() / 3) + 1;

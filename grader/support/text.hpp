@@ -17,6 +17,10 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 std::string with_commas(std::uint64_t number);  // "50,000"
 std::string sha256(std::string_view bytes);     // in hexadecimal
 
+// UTF-8 for text that starts with UTF-16's byte order mark, as Windows tools save it. Any other
+// text comes back as it is.
+std::string from_utf16(const std::string& text);
+
 // " Did you mean X?" for the candidate a few keystrokes from `typed`; empty when none is.
 std::string suggestion(std::string_view typed, const std::vector<std::string>& candidates);
 

@@ -58,6 +58,11 @@ Command Compiler::command() const {
   return command;
 }
 
+std::string Compiler::device_link_flag() const {
+  const std::string& ptx_flag = architecture_flags_.front();
+  return ptx_flag.substr(0, ptx_flag.rfind('=')) + "=sm" + ptx_flag.substr(ptx_flag.rfind('_'));
+}
+
 void Compiler::prove_that_nvcc_works() const {
   const TemporaryFolder workshop;
   if (fs::space(workshop.path()).available < kRoomToCompile) {

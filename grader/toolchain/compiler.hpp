@@ -36,6 +36,9 @@ class Compiler {
   // nvcc with the course's flags and the back end's architectures; add inputs and an output.
   Command command() const;
 
+  // nvcc skips the device link unless it makes machine code. With this flag it always does.
+  std::string device_link_flag() const;
+
   // Runs nvcc on a copy of the inputs, unless the cache has the result. Throws when the machine,
   // and not the code, is at fault. Several threads and processes may share a cache.
   Built build(const Build& build) const;

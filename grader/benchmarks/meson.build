@@ -1,0 +1,17 @@
+benchmark_sources = files('main.cpp', 'solutions/rows.cpp', 'verdict_rows.cpp')
+benchmark_deps = [grading_dep, job_dep, json_dep]
+
+benchmark_programs = [
+  executable('warplab-races', 'solutions/races.cpp', harness_main,
+    dependencies: checks_dep,
+    override_options: one_unit + ['optimization=1'],
+    build_by_default: false,
+  ),
+]
+
+benchmark_programs += executable('warplab-bench', benchmark_sources,
+  dependencies: benchmark_deps,
+  override_options: cold_unit,
+  build_by_default: false,
+)
+alias_target('benchmarks', benchmark_programs)

@@ -1,0 +1,106 @@
+// The solutions beside Thrust, cuBLAS, CUB and the card's limits.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "benchmarks/row.hpp"
+#include "grading/checking.hpp"
+#include "grading/grader.hpp"
+#include "grading/modules.hpp"
+#include "grading/sources.hpp"
+#include "support/parallel.hpp"
+#include "toolchain/installation.hpp"
+
+namespace warplab {
+namespace {
+
+struct Match {
+  std::string task;
+  std::string peer;  // empty when there is no library for the job
+  std::string peer_file;
+  std::vector<std::string> peer_flags;
+};
+
+double target_against_peer(const Match& match, const Timing& timing) {
+  const bool up_to_a_million = timing.limit_seconds < 8e-6;
+  return match.task == "fast_sum" && up_to_a_million ? 1.4 : match.task == "polynomial" ? 1 : 0.97;
+}
+
+double target_against_baseline(const Timing& timing) {
+  if (timing.description.starts_with("2,000 factors")) return 300;
+  return timing.description.ends_with("factors") ? 0 : 3;
+}
+
+fs::path compiled(const Built& built) {
+  if (built.output.empty()) throw std::runtime_error(built.messages);
+  return built.output;
+}
+
+CheckRun prepare(const Match& match, const Course& course, const Backend& backend) {
+  const Selection task = course.select(match.task).front();
+  const Compiler compiler(backend, default_cache_folder());
+  CheckRun run{.task = match.task,
+               .modules = {compiled(
+                   build_module(compiler, task, task_sources(task, course.root / "solutions")))},
+               .kernels = build_grader_kernels(compiler, *task.lab),
+               .cards = {backend.cards.front()},
+               .seed = random_seed(),
+               .call_seconds = 60};
+  if (match.peer.empty()) return run;
+  // A library is compiled for the card's own architecture, so that it can use all its features.
+  std::vector<std::string> flags = match.peer_flags;
+  flags.push_back(fmt::format("-gencode=arch=compute_{0},code=sm_{0}", run.cards[0].architecture));
+  const InputFile source{
+      fs::path(task.lab->name) / match.peer_file,
+      read_file(course.root / "grader/benchmarks/solutions/peers" / match.peer_file)};
+  run.modules.push_back(
+      compiled(build_module(Compiler({}, default_cache_folder()), task, {source}, flags)));
+  return run;
+}
+
+void add_rows(const Match& match, const Verdict& verdict, BenchmarkRows& rows) {
+  for (const Timing& timing : verdict.timings) {
+    const std::string what = match.task + ", " + timing.description;
+    const bool is_peer = timing.name == "peer";
+    rows.push_back(
+        {what, is_peer ? match.peer : "the baseline", "s", timing.seconds, timing.baseline_seconds,
+         is_peer ? target_against_peer(match, timing) : target_against_baseline(timing)});
+    const bool largest = timing.limit_name == "copy bandwidth" && timing.limit_seconds > 200e-6 &&
+                         &timing == &verdict.timings.back();
+    if (largest || !is_peer) {
+      rows.push_back(
+          {what, timing.limit_name, "s", timing.seconds, timing.limit_seconds, largest ? 0.92 : 0});
+    }
+  }
+  for (const Failure& failure : verdict.failures) {
+    throw std::runtime_error(match.task + " or its peer is wrong: " + failure.message);
+  }
+}
+
+}  // namespace
+
+BenchmarkRows solution_rows(const Backend& backend) {
+  if (!backend.is_gpu()) return {{.what = "solutions", .skipped = "they need a GPU"}};
+  const std::string libraries = installation().cuda_library_folder;
+  const std::vector<Match> matches{{"grid_stride", "thrust::transform", "thrust_add.cu"},
+                                   {"polynomial", "thrust::transform", "thrust_polynomial.cu"},
+                                   {"arena"},
+                                   {"transpose",
+                                    "cublasSgeam",
+                                    "cublas_transpose.cu",
+                                    {"-lcublas", "-Xlinker=-rpath=" + libraries}},
+                                   {"fast_sum", "cub::DeviceReduce", "cub_sum.cu"}};
+  const Course course = load_course(installation().course_root);
+  std::vector<CheckRun> runs(matches.size());
+  for_each_in_parallel(matches.size(), usable_cores(),
+                       [&](std::size_t i) { runs[i] = prepare(matches[i], course, backend); });
+  BenchmarkRows rows;
+  for (std::size_t i = 0; i < matches.size(); ++i) {
+    add_rows(matches[i], run_checks(installation().programs / "benchmarks/warplab-races", runs[i]),
+             rows);
+  }
+  return rows;
+}
+
+}  // namespace warplab
