@@ -3,6 +3,7 @@ benchmark_deps = [grading_dep, job_dep, json_dep]
 
 benchmark_programs = [
   executable('warplab-races', 'solutions/races.cpp', harness_main,
+    '../checks/03_deep_copy/factors.cpp', '../checks/03_deep_copy/walk.cpp',
     dependencies: checks_dep,
     override_options: one_unit + ['optimization=1'],
     build_by_default: false,

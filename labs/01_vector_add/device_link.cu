@@ -3,8 +3,7 @@
 #include "vector_add.cuh"
 
 __device__ float blend(float a, float b, float weight) {
-  // TODO 1: Return the point `weight` of the way from a to b. Then try making this function
-  // static, and read what the device linker says.
+  // TODO 1: Return the point `weight` of the way from a to b.
   return {};
 }
 
