@@ -96,12 +96,18 @@ cudaError_t cudaDeviceCanAccessPeer(int* canAccessPeer, int device, int peerDevi
   });
 }
 
-cudaError_t cudaDeviceEnablePeerAccess(int /*peerDevice*/, unsigned /*flags*/) {
-  return api_call(__func__, [](ApiCall&) { require_device(-1); });
+cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned /*flags*/) {
+  return api_call(__func__, [&](ApiCall&) {
+    require_device(peerDevice);
+    throw ApiFailure{cudaErrorPeerAccessUnsupported, "A device is not its own peer."};
+  });
 }
 
-cudaError_t cudaDeviceDisablePeerAccess(int /*peerDevice*/) {
-  return api_call(__func__, [](ApiCall&) { require_device(-1); });
+cudaError_t cudaDeviceDisablePeerAccess(int peerDevice) {
+  return api_call(__func__, [&](ApiCall&) {
+    require_device(peerDevice);
+    throw ApiFailure{cudaErrorPeerAccessNotEnabled, "A device is not its own peer."};
+  });
 }
 
 // These only mark a range for a profiler.

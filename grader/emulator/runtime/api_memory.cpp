@@ -144,8 +144,10 @@ cudaError_t cudaFreeHost(void* ptr) {
 
 cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned /*flags*/) {
   return api_call(__func__, [&](ApiCall& call) {
-    require(ptr != nullptr && size != 0 && !kDeviceWindow.holds(address_of(ptr)),
-            cudaErrorInvalidValue, "The range must be host memory, and not empty.");
+    const Allocation* known = live_allocation(call, ptr);
+    require(
+        ptr != nullptr && size != 0 && (known == nullptr || known->kind == MemoryKind::kRegistered),
+        cudaErrorInvalidValue, "The range must be ordinary host memory, and not empty.");
     require(call.runtime.memory().register_host(ptr, size, call.site()),
             cudaErrorHostMemoryAlreadyRegistered, "The range is pinned already.");
   });

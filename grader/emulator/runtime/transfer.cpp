@@ -70,9 +70,8 @@ void copy_extent(ApiCall& call, Strided to, Strided from, cudaExtent extent, cud
   const Allocation* target = check_side(call, to, extent, "writes");
   const Allocation* source = check_side(call, from, extent, "reads");
   check_direction(target, source, kind);
-  // Even a queued copy waits when it lands in pageable memory.
   const bool within_device = is_on_device(target) && is_on_device(source);
-  if (queue ? target == nullptr : !within_device) call.runtime.synchronize();
+  if (!queue && !within_device) call.runtime.synchronize();
   for_each_row(extent, [&](auto row_of) {
     call.runtime.memory().copy(row_of(to), row_of(from), extent.width);
   });
