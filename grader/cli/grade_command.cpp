@@ -59,7 +59,7 @@ Conditions settle_conditions(const GradeArguments& arguments, const Backend& bac
 }
 
 void grade_here(const GradeArguments& arguments, const Course& course, const Backend& backend,
-                const Confinement& sandbox, const std::vector<Job>& jobs,
+                const Confinement& sandbox, const std::vector<ClassJob>& jobs,
                 const Conditions& conditions) {
   if (jobs.empty()) return;
   const std::size_t threads = arguments.jobs > 0 ? arguments.jobs : usable_cores();
@@ -93,7 +93,7 @@ int grade_share(const GradeArguments& arguments, const Course& course) {
                              ", and this node has the " + card_of(backend) +
                              ". Ask for like nodes with --sbatch=--constraint=...");
   }
-  const std::vector<Job> jobs = unfinished_jobs(record, folder, share);
+  const std::vector<ClassJob> jobs = unfinished_jobs(record, folder, share);
   grade_here(arguments, course, backend, bubblewrap_sandbox({arguments.submissions, arguments.out}),
              jobs, conditions);
   return unfinished_jobs(record, folder, share).empty() ? 0 : 2;
@@ -182,7 +182,7 @@ int grade_class(const GradeArguments& arguments) {
   const Descriptor lock = folder.lock();
   ClassRecord record = plan_class(arguments.submissions, course, selections,
                                   settle_conditions(arguments, backend, folder), folder);
-  const std::vector<Job> jobs = unfinished_jobs(record, folder);
+  const std::vector<ClassJob> jobs = unfinished_jobs(record, folder);
   announce(record, folder, jobs.size());
   folder.save(record);
   if (!arguments.slurm) {

@@ -55,7 +55,7 @@ int replay_student(const ReplayArguments& arguments) {
   std::string table;
   for (std::size_t chosen = 0; chosen < tasks.size(); ++chosen) {
     for (std::size_t i = 0; i < record.tasks.size(); ++i) {
-      const Job job{&record.tasks[i], student.answers.at(i).sources};
+      const ClassJob job{&record.tasks[i], student.answers.at(i).sources};
       if (job.task->name != tasks[chosen].name || job.sources.empty()) continue;
       if (hash_sources(task_sources(selections[chosen], folder.work(job))) != job.sources) {
         throw std::runtime_error(folder.work(job).string() + " no longer holds what was graded");

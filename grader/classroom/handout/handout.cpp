@@ -47,7 +47,8 @@ std::vector<std::string> course_file_names(const Course& course, const std::set<
   add(fs::directory_iterator(course.root));
   std::error_code absent;
   for (const char* folder : {"docs", "labs", "grader"}) {
-    add(fs::recursive_directory_iterator(course.root / folder, absent));
+    add(fs::recursive_directory_iterator(course.root / folder,
+                                         fs::directory_options::skip_permission_denied, absent));
   }
   for (const Lab& lab : course.labs) {
     if (labs.contains(&lab)) continue;

@@ -22,16 +22,16 @@ std::string time_left_text(double seconds) {
 
 }  // namespace
 
-std::vector<Job> unfinished_jobs(const ClassRecord& record, const ResultsFolder& folder,
-                                 const Share& share) {
-  std::vector<Job> jobs;
+std::vector<ClassJob> unfinished_jobs(const ClassRecord& record, const ResultsFolder& folder,
+                                      const Share& share) {
+  std::vector<ClassJob> jobs;
   std::set<std::string_view> seen;
   // Student by student, so that the first minutes are a fair sample of the rest.
   for (std::size_t student = 0; student < record.students.size(); ++student) {
     for (std::size_t task = 0; task < record.tasks.size(); ++task) {
       const std::string& sources = record.students[student].answers.at(task).sources;
       if (sources.empty() || !seen.insert(sources).second) continue;
-      const Job job{&record.tasks[task], sources};
+      const ClassJob job{&record.tasks[task], sources};
       if (student % share.count == share.index && !folder.is_finished(job, record.conditions)) {
         jobs.push_back(job);
       }
@@ -40,13 +40,13 @@ std::vector<Job> unfinished_jobs(const ClassRecord& record, const ResultsFolder&
   return jobs;
 }
 
-void grade_jobs(const std::vector<Job>& jobs, const Conditions& conditions,
+void grade_jobs(const std::vector<ClassJob>& jobs, const Conditions& conditions,
                 const ResultsFolder& folder, const GradeTask& grade, std::size_t threads) {
   Countdown countdown(jobs.size());
   std::atomic<std::size_t> finished = 0;
   std::atomic<int> faults_in_a_row = 0;
   for_each_in_parallel(jobs.size(), threads, [&](std::size_t index) {
-    const Job& job = jobs[index];
+    const ClassJob& job = jobs[index];
     const TaskResult result = grade(*job.task, folder.work(job));
     folder.keep_result(job, conditions, result);
     countdown.show(++finished);

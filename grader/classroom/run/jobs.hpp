@@ -15,13 +15,13 @@ struct Share {
   std::size_t count = 1;
 };
 
-std::vector<Job> unfinished_jobs(const ClassRecord& record, const ResultsFolder& folder,
-                                 const Share& share = {});
+std::vector<ClassJob> unfinished_jobs(const ClassRecord& record, const ResultsFolder& folder,
+                                      const Share& share = {});
 
 using GradeTask = std::function<TaskResult(const GradedTask&, const fs::path& work)>;
 
 // Keeps each result as it comes. Gives up when the machine fails job after job.
-void grade_jobs(const std::vector<Job>& jobs, const Conditions& conditions,
+void grade_jobs(const std::vector<ClassJob>& jobs, const Conditions& conditions,
                 const ResultsFolder& folder, const GradeTask& grade, std::size_t threads);
 
 // "Graded 12 of 330, about 9 min left" on stderr: redrawn on a terminal, now and then in a log.
@@ -39,7 +39,7 @@ class Countdown {
 
   std::size_t total_;
   Clock::time_point start_ = Clock::now();
-  Clock::time_point next_line_ = start_;
+  Clock::time_point next_line_ = start_ + std::chrono::seconds(5);
   std::mutex mutex_;
 };
 

@@ -73,23 +73,23 @@ std::string ResultsFolder::claim_card(const std::string& card) const {
 }
 
 std::string ResultsFolder::keep_sources(const std::vector<InputFile>& sources) const {
-  const Job job{.sources = hash_sources(sources)};
+  const ClassJob job{.sources = hash_sources(sources)};
   for (const InputFile& source : sources)
     write_if_changed(work(job) / source.name, source.contents);
   return job.sources;
 }
 
-fs::path ResultsFolder::result_file(const Job& job, const Conditions& conditions) const {
+fs::path ResultsFolder::result_file(const ClassJob& job, const Conditions& conditions) const {
   return store() / job.sources / (plain_file_name(job.task->rules + conditions.card) + ".json");
 }
 
-void ResultsFolder::keep_result(const Job& job, const Conditions& conditions,
+void ResultsFolder::keep_result(const ClassJob& job, const Conditions& conditions,
                                 const TaskResult& result) const {
   write_file(result.status == Status::kUngraded ? fault_file(job) : result_file(job, conditions),
              report_to_json({.tasks = {result}}));
 }
 
-bool ResultsFolder::is_finished(const Job& job, const Conditions& conditions) const {
+bool ResultsFolder::is_finished(const ClassJob& job, const Conditions& conditions) const {
   return fs::exists(result_file(job, conditions));
 }
 
@@ -103,7 +103,7 @@ Report ResultsFolder::report_of(const Student& student, const ClassRecord& recor
   for (std::size_t i = 0; i < record.tasks.size(); ++i) {
     const GradedTask& task = record.tasks[i];
     const Answer& answer = student.answers.at(i);
-    const Job job{&task, answer.sources};
+    const ClassJob job{&task, answer.sources};
     TaskResult& result = report.tasks.emplace_back(TaskResult{
         .lab = task.lab, .task = task.name, .title = task.title, .max_points = task.max_points});
     if (answer.sources.empty() && answer.held.empty()) {

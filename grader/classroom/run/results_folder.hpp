@@ -12,7 +12,7 @@
 namespace warplab {
 
 // One distinct answer to one task: students who hand in the same bytes share it.
-struct Job {
+struct ClassJob {
   const GradedTask* task = nullptr;
   std::string sources;
 };
@@ -37,18 +37,19 @@ class ResultsFolder {
   std::string claim_card(const std::string& card) const;
 
   std::string keep_sources(const std::vector<InputFile>& sources) const;  // gives their hash
-  fs::path work(const Job& job) const { return store() / job.sources / "labs"; }
+  fs::path work(const ClassJob& job) const { return store() / job.sources / "labs"; }
 
   // An ungraded result is kept for its explanation, but does not finish the job.
-  void keep_result(const Job& job, const Conditions& conditions, const TaskResult& result) const;
-  bool is_finished(const Job& job, const Conditions& conditions) const;
+  void keep_result(const ClassJob& job, const Conditions& conditions,
+                   const TaskResult& result) const;
+  bool is_finished(const ClassJob& job, const Conditions& conditions) const;
 
   // Every task, with Status::kUngraded for one that is held or not finished.
   Report report_of(const Student& student, const ClassRecord& record) const;
 
  private:
-  fs::path result_file(const Job& job, const Conditions& conditions) const;
-  fs::path fault_file(const Job& job) const { return store() / job.sources / "fault.json"; }
+  fs::path result_file(const ClassJob& job, const Conditions& conditions) const;
+  fs::path fault_file(const ClassJob& job) const { return store() / job.sources / "fault.json"; }
 
   fs::path root_;
 };
