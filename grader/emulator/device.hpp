@@ -59,6 +59,9 @@ struct Launch {
   // Not 0: blocks and warps reach their atomics in another order, as from run to run on a card.
   std::uint64_t schedule_seed = 0;
   std::uint64_t work_limit = kDefaultWorkLimit;  // a block that needs more is a hang
+  // Not 0: only enough blocks for this many warp instructions run, spread over the grid, and the
+  // counts are scaled up. Races and unset values are not looked for.
+  std::uint64_t sample_work = 0;
 };
 
 // What ended a launch early. A stray access close to a buffer is a finding but, as on a card, no

@@ -8,6 +8,10 @@ namespace warplab::emulator {
 
 using Address = std::uint64_t;
 
+constexpr std::uint64_t round_up(std::uint64_t size, std::uint64_t unit) {
+  return (size + unit - 1) / unit * unit;
+}
+
 struct Window {
   Address base;
   Address size;

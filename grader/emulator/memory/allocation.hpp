@@ -52,10 +52,9 @@ struct Allocation {
   ElementType element{"", 0};  // size 0 when unknown
 
   std::byte* data = nullptr;  // where the byte at `base` really is; null once freed
-  Shadow shadow;              // `set` is null when every byte counts as set
+  ByteMask* set = nullptr;    // null when every byte counts as set
   ZeroedBytes data_storage;
   ZeroedBytes set_storage;
-  ZeroedBytes record_storage;
 
   bool in_bounds(Address address, std::size_t bytes) const {
     return live && address >= begin && address <= end && bytes <= end - address;

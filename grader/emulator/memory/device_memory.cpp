@@ -19,22 +19,13 @@ constexpr Address kFirstAddress = kDeviceWindow.base + kWindowMargin;
 constexpr Address kLastAddress = kDeviceWindow.base + kDeviceWindow.size - kWindowMargin;
 constexpr std::size_t kFreedRemembered = 16384;
 
-void attach_records(Allocation& allocation) {
-  const std::size_t words = words_in(allocation.size);
-  allocation.record_storage = ZeroedBytes(3 * words * sizeof(AccessRecord));
-  auto* records = reinterpret_cast<AccessRecord*>(allocation.record_storage.data());
-  allocation.shadow.write = records;
-  allocation.shadow.read = records + words;
-  allocation.shadow.other_read = records + 2 * words;
-}
-
 std::byte* bytes_at(const Allocation* allocation, Address address) {
   return allocation != nullptr ? allocation->data + (address - allocation->base)
                                : reinterpret_cast<std::byte*>(address);
 }
 
 ByteMask* marks_of(const Allocation* allocation) {
-  return allocation != nullptr ? allocation->shadow.set : nullptr;
+  return allocation != nullptr ? allocation->set : nullptr;
 }
 
 std::string noun_for(MemoryKind kind) {
@@ -56,7 +47,7 @@ DeviceMemory::DeviceMemory(SiteResolver resolve_site)
 
 Address DeviceMemory::allocate(MemoryKind kind, std::size_t size, HostSite site) {
   std::size_t& used = kind == MemoryKind::kPinned ? pinned_bytes_ : used_bytes_;
-  if (size > kDeviceMemoryBytes - used) return 0;
+  if (used > capacity_ || size > capacity_ - used) return 0;
   auto allocation = std::make_unique<Allocation>();
   allocation->size = size;
   allocation->kind = kind;
@@ -69,7 +60,7 @@ Address DeviceMemory::allocate(MemoryKind kind, std::size_t size, HostSite site)
         on_host ? reinterpret_cast<Address>(allocation->data) : next_device_address(size);
     if (!on_host && !is_variable(kind)) {
       allocation->set_storage = ZeroedBytes(words_in(size));
-      allocation->shadow.set = reinterpret_cast<ByteMask*>(allocation->set_storage.data());
+      allocation->set = reinterpret_cast<ByteMask*>(allocation->set_storage.data());
     }
     const Address base = insert(std::move(allocation)).base;
     used += size;
@@ -98,7 +89,6 @@ bool DeviceMemory::register_host(void* memory, std::size_t size, HostSite site) 
 Allocation& DeviceMemory::insert(std::unique_ptr<Allocation> allocation) {
   allocation->begin = allocation->base;
   allocation->end = allocation->base + allocation->size;
-  attach_records(*allocation);
   std::unique_ptr<Allocation>& entry = allocations_[allocation->base];
   entry = std::move(allocation);
   return *entry;
@@ -127,10 +117,9 @@ bool DeviceMemory::release(Address base, HostSite site) {
   allocation.live = false;
   allocation.freed_at = site;
   allocation.data = nullptr;
-  allocation.shadow = {};
+  allocation.set = nullptr;
   allocation.data_storage.retire();
   allocation.set_storage.retire();
-  allocation.record_storage.retire();
   freed_.push_back(base);
   if (freed_.size() > kFreedRemembered) {
     allocations_.erase(freed_.front());
@@ -259,12 +248,6 @@ std::string DeviceMemory::describe(const Allocation& allocation, Address address
 
 SourceLine DeviceMemory::line_of(HostSite site) const {
   return resolve_site_ && site != 0 ? resolve_site_(site) : SourceLine{};
-}
-
-void DeviceMemory::forget_accesses() {
-  for (const auto& entry : allocations_) {
-    if (entry.second->live) attach_records(*entry.second);
-  }
 }
 
 }  // namespace warplab::emulator

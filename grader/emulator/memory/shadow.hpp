@@ -1,4 +1,4 @@
-// What the checks remember about each 4-byte word of memory.
+// Which bytes of memory hold a value: a ByteMask for each 4-byte word.
 #pragma once
 
 #include <cstddef>
@@ -17,17 +17,6 @@ inline constexpr ByteMask kWholeWord = 0xf;
 constexpr ByteMask bytes_of(std::size_t offset, std::size_t width) {
   return width >= kWordBytes ? kWholeWord : ((1U << width) - 1) << (offset % kWordBytes);
 }
-
-// One past access, packed; see checks/access_record.hpp. 0 is none.
-using AccessRecord = std::uint64_t;
-
-// Arrays with an entry for each word. All start as zeros.
-struct Shadow {
-  ByteMask* set = nullptr;  // which bytes hold a value
-  AccessRecord* write = nullptr;
-  AccessRecord* read = nullptr;
-  AccessRecord* other_read = nullptr;  // one that is not ordered before `read`
-};
 
 void mark_bytes(ByteMask* set, std::size_t offset, std::size_t size, bool is_set);
 void copy_marks(ByteMask* to, std::size_t to_offset, const ByteMask* from, std::size_t from_offset,

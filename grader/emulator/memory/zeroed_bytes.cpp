@@ -44,6 +44,10 @@ ZeroedBytes::~ZeroedBytes() {
   }
 }
 
+void ZeroedBytes::expect_sparse_use() {
+  if (mapping_ != nullptr) madvise(mapping_, mapped_bytes_, MADV_NOHUGEPAGE);
+}
+
 void ZeroedBytes::retire() {
   const bool kept = guarded_ && mmap(mapping_, mapped_bytes_, PROT_NONE, kLazyMapping | MAP_FIXED,
                                      -1, 0) != MAP_FAILED;

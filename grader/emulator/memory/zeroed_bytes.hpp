@@ -23,6 +23,8 @@ class ZeroedBytes {
 
   std::byte* data() const { return data_; }
 
+  // Only a few scattered bytes will be touched, so huge pages would be a waste.
+  void expect_sparse_use();
   // Gives the memory back. Guarded addresses stay taken, so that a stale pointer faults.
   void retire();
 

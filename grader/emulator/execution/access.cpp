@@ -1,0 +1,228 @@
+#include "emulator/execution/access.hpp"
+
+#include <cstring>
+
+#include "emulator/checks/races.hpp"
+#include "emulator/checks/unset.hpp"
+#include "emulator/counts/requests.hpp"
+#include "emulator/execution/request.hpp"
+
+namespace warplab::emulator {
+namespace {
+
+constexpr int kFewRuns = 4;
+
+// Each lane's bytes, side by side, as they are in memory.
+template <unsigned Width>
+struct alignas(64) Staging {
+  std::array<std::byte, Width * kLanes> bytes;
+};
+
+// A run is neighbouring lanes whose bytes are contiguous and within one page of records.
+template <unsigned Width, class Visit>
+void for_each_run(const Request& request, Visit visit) {
+  for (LaneMask rest = request.lanes; rest != 0;) {
+    const unsigned lane = first_lane(rest);
+    const unsigned page_room = (kPageBytes - request.offset(lane) % kPageBytes) / Width;
+    const unsigned count =
+        std::min<unsigned>(1 + std::countr_one(request.follows >> lane >> 1), page_room);
+    if (count == kLanes) return visit(0, kLanes);  // constants let the compiler unroll
+    visit(lane, count);
+    rest &= ~lowest_lanes(lane + count);
+  }
+}
+
+template <unsigned Width>
+bool goes_by_runs(const Request& request) {
+  return Width >= kWordBytes && std::popcount(request.run_starts()) <= kFewRuns &&
+         !request.instruction->access.strong;
+}
+
+template <unsigned Width>
+bool all_set(const ByteMask* set, std::size_t offset, unsigned lanes) {
+  const ByteMask needed = bytes_of(offset, Width);
+  const ByteMask* marks = set + offset / kWordBytes;
+  ByteMask common = needed;
+  for (std::size_t word = 0; word < lanes * words_in(Width); ++word) common &= marks[word];
+  return common == needed;
+}
+
+template <unsigned Width>
+void load_request(Warp& warp, const Request& request, std::byte* values) {
+  const Region& region = *request.region;
+  const RaceCheck races(warp, request);
+  bool set = true;
+  const auto check = [&](unsigned lane, unsigned count) {
+    if (region.pages != nullptr) races.read<Width>(lane, count);
+    if (region.set != nullptr && !all_set<Width>(region.set, request.offset(lane), count))
+      set = false;
+  };
+  if (goes_by_runs<Width>(request)) {
+    for_each_run<Width>(request, [&](unsigned lane, unsigned count) {
+      check(lane, count);
+      std::memcpy(values + lane * Width, request.bytes(lane), count * Width);
+    });
+  } else {
+    // Of the lanes that read one place, the first and the last can stand for all.
+    const LaneMask inner = request.repeats & request.repeats >> 1;
+    for_each_lane(request.lanes & ~inner, [&](unsigned lane) { check(lane, 1); });
+    if (request.repeats == ~LaneMask{1}) {
+      std::array<std::byte, Width> value;
+      std::memcpy(value.data(), request.bytes(0), Width);
+#pragma GCC unroll 32
+      for (unsigned lane = 0; lane < kLanes; ++lane)
+        std::memcpy(values + lane * Width, value.data(), Width);
+    } else {
+      for_each_lane(request.lanes, [&](unsigned lane) {
+        std::memcpy(values + lane * Width, request.bytes(lane), Width);
+      });
+    }
+  }
+  if (request.instruction->access.observes) observe_flags(warp, request);
+  if (!set || (warp.tainted && region.frame != nullptr)) taint_loaded(warp, request);
+}
+
+template <unsigned Width>
+void store_request(Warp& warp, const Request& request, const std::byte* values) {
+  const Region& region = *request.region;
+  if (request.instruction->access.strong) announce_update(warp, request);
+  const RaceCheck races(warp, request);
+  const auto write = [&](unsigned lane, unsigned count) {
+    const std::size_t offset = request.offset(lane);
+    if (region.pages != nullptr) races.write<Width>(lane, count, values);
+    std::memcpy(request.bytes(lane), values + lane * Width, count * Width);
+    if (region.set == nullptr) return;
+    if (Width < kWordBytes) region.set[offset / kWordBytes] |= bytes_of(offset, Width);
+    std::memset(region.set + offset / kWordBytes, kWholeWord, count * (Width / kWordBytes));
+  };
+  if (goes_by_runs<Width>(request)) {
+    for_each_run<Width>(request, write);
+  } else {
+    for_each_lane(request.lanes, [&](unsigned lane) { write(lane, 1); });
+  }
+  if (warp.tainted) taint_stored(warp, request);
+}
+
+// Calls `visit` with values of the element's type in memory and in a register.
+template <unsigned Width, class Visit>
+void with_element(Type element, Visit visit) {
+  const bool is_signed = element.kind == Type::kSigned;
+  if constexpr (Width >= 8) {
+    if (element.bytes == 8) return visit(std::uint64_t{}, std::uint64_t{});
+  }
+  if constexpr (Width >= 4) {
+    if (element.bytes == 4) return visit(std::uint32_t{}, std::uint32_t{});
+  }
+  if constexpr (Width >= 2 && Width <= 8) {
+    if (element.bytes == 2)
+      return is_signed ? visit(std::int16_t{}, 0U) : visit(std::uint16_t{}, 0U);
+  }
+  if constexpr (Width <= 4) is_signed ? visit(std::int8_t{}, 0U) : visit(std::uint8_t{}, 0U);
+}
+
+template <unsigned Width>
+void load(Warp& warp, const Instruction& instruction) {
+  Staging<Width> staging;
+  const bool direct = Width >= kWordBytes && instruction.access.element.bytes == Width;
+  std::byte* values = direct ? warp.at<std::byte>(instruction.out[0]) : staging.bytes.data();
+  const LaneMask strays = for_each_request(warp, instruction, Width, [&](const Request& request) {
+    count_request(warp, request, Width);
+    load_request<Width>(warp, request, values);
+  });
+  for_each_lane(strays, [&](unsigned lane) { std::memset(values + lane * Width, 0, Width); });
+  if (direct) return;
+  with_element<Width>(instruction.access.element, [&]<class Stored, class Held>(Stored, Held) {
+    constexpr unsigned kCount = Width / sizeof(Stored);
+    const auto* stored = reinterpret_cast<const Stored*>(values);
+    std::array<Lanes<Held>, kCount> elements;
+    for (unsigned lane = 0; lane < kLanes; ++lane) {
+#pragma GCC unroll 4
+      for (unsigned i = 0; i < kCount; ++i) elements[i][lane] = stored[lane * kCount + i];
+    }
+    for (unsigned i = 0; i < kCount; ++i) {
+      copy_lanes(warp.at<Held>(instruction.out[i]), elements[i].data(), warp.active);
+    }
+  });
+}
+
+template <unsigned Width>
+void store(Warp& warp, const Instruction& instruction) {
+  Staging<Width> staging;
+  const bool direct = Width >= kWordBytes && instruction.access.element.bytes == Width;
+  if (!direct) {
+    with_element<Width>(instruction.access.element, [&]<class Stored, class Held>(Stored, Held) {
+      constexpr unsigned kCount = Width / sizeof(Stored);
+      auto* stored = reinterpret_cast<Stored*>(staging.bytes.data());
+      std::array<const Held*, kCount> elements;
+      for (unsigned i = 0; i < kCount; ++i) elements[i] = warp.at<Held>(instruction.in[1 + i]);
+#pragma GCC ivdep
+      for (unsigned lane = 0; lane < kLanes; ++lane) {
+#pragma GCC unroll 4
+        for (unsigned i = 0; i < kCount; ++i) stored[lane * kCount + i] = elements[i][lane];
+      }
+    });
+  }
+  const std::byte* values = direct ? warp.at<std::byte>(instruction.in[1]) : staging.bytes.data();
+  for_each_request(warp, instruction, Width, [&](const Request& request) {
+    count_request(warp, request, Width);
+    store_request<Width>(warp, request, values);
+  });
+}
+
+template <class T>
+void update_request(Warp& warp, const Request& request) {
+  const Instruction& instruction = *request.instruction;
+  const Region& region = *request.region;
+  const auto update = instruction.helper_as<AtomicUpdate>();
+  const RaceCheck races(warp, request);
+  bool changed = false;
+  const auto update_lane = [&](unsigned lane) {
+    const std::size_t offset = request.offset(lane);
+    if (region.set != nullptr && !all_set<sizeof(T)>(region.set, offset, 1)) {
+      update_unset(warp, request, lane);
+    }
+    T& value = *reinterpret_cast<T*>(request.bytes(lane));
+    const T old = value;
+    if (region.pages != nullptr) races.update<sizeof(T)>(lane);
+    value = update(old, warp.value(instruction.in[1], lane), warp.value(instruction.in[2], lane));
+    changed |= value != old;
+    if (!instruction.access.observes) return;
+    warp.poll(request.addresses()[lane] + old);
+    warp.set_value(instruction.out[0], lane, old);
+  };
+  const LaneMask late = lowest_lanes(warp.worker->shuffle(warp.block->index + warp.index) % kLanes);
+  for (const LaneMask lanes : {~late, late}) for_each_lane(request.lanes & lanes, update_lane);
+  if (changed) warp.block->progressed = true;
+}
+
+void atomic(Warp& warp, const Instruction& instruction) {
+  const unsigned width = instruction.access.width;
+  const LaneMask strays = for_each_request(warp, instruction, width, [&](const Request& request) {
+    if (request.region->space == Space::kGlobal) warp.worker->require_order();
+    count_atomic(warp, request);
+    if (warp.tainted) check_atomic_operands(warp, request);
+    if (width == 2) update_request<std::uint16_t>(warp, request);
+    if (width == 4) update_request<std::uint32_t>(warp, request);
+    if (width == 8) update_request<std::uint64_t>(warp, request);
+  });
+  for_each_lane(strays, [&](unsigned lane) { warp.set_value(instruction.out[0], lane, 0); });
+}
+
+}  // namespace
+
+// Narrow accesses go lane by lane, and gain little from wider vectors.
+Handler load_handler(unsigned width) {
+  const Handler handlers[] = {load<1>, load<2>, vectorized<load<4>>(), vectorized<load<8>>(),
+                              vectorized<load<16>>()};
+  return handlers[std::countr_zero(width)];
+}
+
+Handler store_handler(unsigned width) {
+  const Handler handlers[] = {store<1>, store<2>, vectorized<store<4>>(), vectorized<store<8>>(),
+                              vectorized<store<16>>()};
+  return handlers[std::countr_zero(width)];
+}
+
+Handler atomic_handler() { return vectorized<atomic>(); }
+
+}  // namespace warplab::emulator

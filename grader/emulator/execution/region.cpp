@@ -1,0 +1,79 @@
+#include "emulator/execution/region.hpp"
+
+#include "emulator/execution/block.hpp"
+#include "emulator/execution/worker.hpp"
+
+namespace warplab::emulator {
+
+void GlobalRegions::start_launch(DeviceMemory& memory, bool with_checks) {
+  memory_ = &memory;
+  with_checks_ = with_checks;
+}
+
+const Region* GlobalRegions::look_up(Address address) {
+  Allocation* allocation = memory_->find(address);
+  if (allocation == nullptr || !allocation->live) return nullptr;
+  const auto [found, is_new] = entries_.try_emplace(allocation);
+  Region& region = found->second.region;
+  if (is_new) {
+    region.allocation = allocation;
+    region.space = allocation->kind == MemoryKind::kConstant ? Space::kConstant : Space::kGlobal;
+    region.begin = allocation->begin;
+    region.size = allocation->end - allocation->begin;
+    // Registered host memory can start anywhere, and an aligned access must not span two pages.
+    const std::size_t slack = allocation->base % 16;
+    region.origin = allocation->base - slack;
+    region.data = allocation->data - slack;
+    if (!with_checks_) allocation->data_storage.expect_sparse_use();
+    if (with_checks_ && region.space == Space::kGlobal) {
+      found->second.page_table = ZeroedBytes(pages_in(allocation->size + slack) * sizeof(Page));
+      region.pages = reinterpret_cast<Page*>(found->second.page_table.data());
+      region.pool = &pool_;
+      region.set = allocation->set;
+    }
+  }
+  return recent_[slot_of(address) % recent_.size()] = &region;
+}
+
+void GlobalRegions::forget(const Allocation& allocation) {
+  recent_ = {};
+  written.clear();  // only a launch that runs on one core frees memory, and it has no use for this
+  entries_.erase(&allocation);
+}
+
+void GlobalRegions::forget_all() {
+  recent_ = {};
+  written.clear();
+  entries_.clear();
+  pool_.reset();
+}
+
+const Page* GlobalRegions::page_of(const Allocation& allocation, std::size_t index) const {
+  const auto entry = entries_.find(&allocation);
+  return entry == entries_.end() ? nullptr : entry->second.region.pages + index;
+}
+
+const Region* find_private_region(Warp& warp, Address address, Region& scratch) {
+  if (kParameterWindow.holds(address)) return &warp.worker->parameters;
+  if (kSharedWindow.holds(address)) {
+    const std::size_t slot = slot_of(address - kSharedWindow.base);
+    return slot < warp.block->shared.size() ? &warp.block->shared[slot] : nullptr;
+  }
+  if (!kLocalWindow.holds(address)) return nullptr;
+  const std::size_t slot = slot_of(address - kLocalWindow.base);
+  Frame* frame = warp.frame;
+  while (frame->first_slot > slot) frame = frame->caller;
+  if (slot - frame->first_slot >= frame->function->locals.size()) return nullptr;
+  const Placed& variable = frame->function->locals[slot - frame->first_slot];
+  scratch = {.begin = kLocalWindow.base + slot_start(slot),
+             .size = variable.size,
+             .data = frame->locals(),
+             .space = Space::kLocal,
+             .variable = &variable,
+             .frame = frame,
+             .lane_stride = frame->function->local_bytes};
+  scratch.origin = scratch.begin - variable.offset;
+  return &scratch;
+}
+
+}  // namespace warplab::emulator

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+#include "emulator/execution/region.hpp"
+
+namespace warplab::emulator {
+
+// Device memory as it was before several workers began to write to it.
+class UndoLog {
+ public:
+  // To be called before a worker first writes to a page. The copy comes from the region's pool.
+  void save(const Region& region, std::size_t page);
+  void restore() const;
+
+ private:
+  struct Copy {
+    Allocation* allocation;
+    std::size_t offset;
+    std::size_t size;
+    std::byte* bytes;  // the data, then its marks
+  };
+  // Neighbouring pages share a shard, so that a worker mostly keeps to one.
+  struct alignas(64) Shard {
+    std::mutex mutex;
+    std::unordered_map<Address, std::uint64_t> saved;  // a bit for each of 64 pages
+    std::vector<Copy> copies;
+  };
+  std::array<Shard, 61> shards_;
+};
+
+}  // namespace warplab::emulator

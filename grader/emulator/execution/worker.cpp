@@ -1,0 +1,66 @@
+#include "emulator/execution/worker.hpp"
+
+#include <algorithm>
+
+namespace warplab::emulator {
+namespace {
+
+constexpr std::size_t kFramesKept = 64;
+
+}  // namespace
+
+void Worker::start_launch(const Job& job, UndoLog* undo_log) {
+  static_cast<Job&>(*this) = job;
+  undo = undo_log;
+  ++launch_number;
+  needs_order = false;
+  result = {};
+  reported.clear();
+  regions.start_launch(*memory, checks_everything());
+  tally.start_launch(*program);
+
+  threads_per_block = launch->block[0] * launch->block[1] * launch->block[2];
+  if (std::exchange(positions_for, launch->block) != launch->block) {
+    for (auto& axis : thread_positions) axis.resize(round_up(threads_per_block, kLanes));
+    for (unsigned thread = 0; thread < threads_per_block; ++thread) {
+      const auto position = position_in(launch->block, thread);
+      for (unsigned axis = 0; axis < 3; ++axis) thread_positions[axis][thread] = position[axis];
+    }
+  }
+  parameter_bytes.assign(launch->parameters.begin(), launch->parameters.end());
+  parameter_bytes.resize(program->parameter_bytes);
+  parameters = {.begin = kParameterWindow.base,
+                .size = parameter_bytes.size(),
+                .origin = kParameterWindow.base,
+                .data = parameter_bytes.data(),
+                .space = Space::kParameter};
+}
+
+void Worker::end_launch() {
+  regions.forget_all();
+  history.forget_launch();
+  frames.take_all_back(kFramesKept);
+  blocks.take_all_back(1);
+}
+
+Block& Worker::start_block(std::uint64_t index, bool others_running) {
+  if (history.is_running_out() && !others_running) {
+    require_order();
+    regions.forget_all();
+    blocks.take_all_back(0);
+    history = {};
+  }
+  Block& block = blocks.take(*this);
+  block.start(index);
+  return block;
+}
+
+std::uint64_t Worker::shuffle(std::uint64_t key) const {
+  if (launch->schedule_seed == 0) return 0;
+  std::uint64_t bits = launch->schedule_seed * 0x9e3779b97f4a7c15 + key;
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+  return bits ^ (bits >> 31);
+}
+
+}  // namespace warplab::emulator

@@ -1,0 +1,233 @@
+#include <algorithm>
+#include <cstring>
+
+#include "emulator/checks/unset.hpp"
+#include "emulator/execution/access.hpp"
+#include "emulator/execution/worker.hpp"
+#include "emulator/instructions/numbers.hpp"
+
+namespace warplab::emulator {
+namespace {
+
+constexpr u64 kFenceWork = 16;
+
+// Parameters that a statement names need no checks: their bounds are known when it is decoded.
+template <class T>
+void load_kernel_parameter(Warp& warp, const Instruction& instruction) {
+  T value;
+  std::memcpy(&value, warp.worker->parameters.data + instruction.immediate, sizeof value);
+  write_lanes<Held<T>>(warp, instruction, [&](unsigned) { return value; });
+}
+
+template <class T>
+void load_call_parameter(Warp& warp, const Instruction& instruction) {
+  Frame& frame = *warp.frame;
+  for_each_lane(warp.active, [&](unsigned lane) {
+    const u32 offset = frame.local_offset(lane, instruction.immediate);
+    T value;
+    std::memcpy(&value, frame.locals() + offset, sizeof value);
+    warp.at<Held<T>>(instruction.out[0])[lane] = value;
+    if (warp.tainted) taint_of(warp, instruction.out[0]).set(lane, local_taint(frame, offset));
+  });
+}
+
+template <class T>
+void store_call_parameter(Warp& warp, const Instruction& instruction) {
+  Frame& frame = *warp.frame;
+  const Operand& source = instruction.in[0];
+  for_each_lane(warp.active, [&](unsigned lane) {
+    const u32 offset = frame.local_offset(lane, instruction.immediate);
+    std::memcpy(frame.locals() + offset, &warp.at<Held<T>>(source)[lane], sizeof(T));
+    if (!warp.tainted) return;
+    set_local_taint(frame, offset, sizeof(T),
+                    source.is_register() ? taint_of(warp, source).get(lane) : nullptr);
+  });
+}
+
+void transfer_parameter(Decoder& d, const ptx::Value& address, std::span<const ptx::Value> values,
+                        bool store) {
+  const Type type = d.type();
+  const Placed& place = d.builder.place_of(address.index);
+  const bool of_kernel = d.builder.is_kernel_parameter(address.index);
+  d.require(address.bits <= place.size && values.size() * type.bytes <= place.size - address.bits);
+  d.require(!(of_kernel && store));
+  const Type stored{type.kind == Type::kSigned && type.bytes < 4 ? Type::kSigned : Type::kUnsigned,
+                    type.bytes};
+  const Handler handler =
+      d.for_type<u8, s8, u16, s16, u32, u64>(stored, [&]<class T>(T) -> Handler {
+        if (of_kernel) return vectorized<load_kernel_parameter<T>>();
+        return store ? store_call_parameter<T> : load_call_parameter<T>;
+      });
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    Instruction& instruction = store ? d.emit(handler, {}, {d.source(values[i], type)})
+                                     : d.emit(handler, {d.result(values[i], type)}, {});
+    instruction.immediate = place.offset + address.bits + i * type.bytes;
+  }
+}
+
+template <bool DeviceWide>
+void run_fence(Warp& warp, const Instruction&) {
+  warp.worker->history.fence(warp, DeviceWide);
+  warp.block->work += kFenceWork;
+  warp.poll(0);
+}
+
+void emit_fence(Decoder& d, bool device_wide) {
+  d.emit(device_wide ? run_fence<true> : run_fence<false>, {}, {});
+}
+
+bool is_device_wide(Decoder& d) { return d.choose({"cta", "gpu", "sys", "gl"}) != 0; }
+
+// Emits the fence that .release implies. True when the statement states an order or a scope.
+bool decode_ordering(Decoder& d) {
+  const bool device_wide = is_device_wide(d);
+  const int order = d.choose({"release", "acq_rel", "relaxed", "acquire", "volatile"});
+  if (order == 0 || order == 1) emit_fence(d, device_wide);
+  d.has("mmio");
+  d.ignore_prefixed({"L1::", "L2::", "weak"});
+  return order >= 0;
+}
+
+Instruction& emit_access(Decoder& d, Handler handler, const ptx::Value& address,
+                         const Access& access, const std::array<Operand, 4>& values) {
+  const Operand base = d.base_of(address);
+  d.require(access.width <= 16 && (base.bytes == 8 || access.space == Space::kShared));
+  Instruction& instruction = d.emit(handler, {}, {base}, Flow::kMemory);
+  std::copy(values.begin(), values.end(),
+            access.kind == Access::kLoad ? instruction.out.begin() : instruction.in.begin() + 1);
+  instruction.immediate = address.bits;
+  instruction.access = access;
+  return instruction;
+}
+
+void load_or_store(Decoder& d, bool store) {
+  const ptx::Value& address = d.operand(store ? 0 : 1);
+  const ptx::Value& data = d.operand(store ? 1 : 0);
+  const std::span<const ptx::Value> values =
+      data.items.empty() ? std::span(&data, 1) : std::span(data.items);
+  d.require(values.size() == std::size_t{1} << (d.choose({"v2", "v4"}) + 1));
+  Access access{store ? Access::kStore : Access::kLoad, d.space(), d.type()};
+  if (access.space == Space::kParameter && address.kind == ptx::Value::kVariable) {
+    return transfer_parameter(d, address, values, store);
+  }
+  access.width = values.size() * access.element.bytes;
+  d.require(access.width <= 16);
+  access.read_only = d.has("nc");
+  const ptx::Statement::Intent intent = d.statement.intent;
+  access.strong = decode_ordering(d) && intent != ptx::Statement::kData;
+  // Older libraries pass flags with accesses that merely bypass the first-level cache.
+  const int cache = d.choose({"cv", "cg", "ca", "cs", "lu", "wb", "wt"});
+  access.strong |= cache == 0 || (cache == 1 && d.statement.origin.file == nullptr);
+  access.observes = access.strong && !store;
+  access.strong |= intent == ptx::Statement::kPeek;
+  std::array<Operand, 4> operands;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    operands[i] = store ? d.source(values[i], access.element) : d.result(values[i], access.element);
+  }
+  emit_access(d, store ? store_handler(access.width) : load_handler(access.width), address, access,
+              operands);
+}
+
+// An asynchronous copy is done at once.
+void copy_async(Decoder& d) {
+  d.require(d.has("async"));
+  if (d.choose({"commit_group", "wait_group", "wait_all"}) >= 0) return;
+  const u64 width = d.operand(2).bits;
+  d.require(d.space() == Space::kShared && d.has("global") &&
+            (width == 4 || width == 8 || width == 16));
+  d.ignore_prefixed({"ca", "cg", "L2::"});
+  const u64 copied = d.operand_count() > 3 ? d.operand(3).bits : width;
+  d.require(d.operand(d.operand_count() - 1).is_literal() && (copied == width || copied == 0));
+  std::array<Operand, 4> words;
+  for (u64 i = 0; i < width / 4; ++i)
+    words[i] = copied != 0 ? d.builder.new_register(4) : d.constant(0);
+  Access access{Access::kLoad, Space::kGlobal, kTypeOf<u32>, static_cast<u8>(width)};
+  if (copied != 0) emit_access(d, load_handler(width), d.operand(1), access, words);
+  access.kind = Access::kStore;
+  access.space = Space::kShared;
+  emit_access(d, store_handler(width), d.operand(0), access, words);
+}
+
+template <Type::Kind Kind>
+u64 add_halves(u64 old, u64 b, u64) {
+  const auto sum = [&](int shift) -> u64 {
+    return to_16_bits(from_16_bits(old >> shift, Kind) + from_16_bits(b >> shift, Kind), Kind);
+  };
+  return sum(0) | sum(16) << 16;
+}
+
+template <bool Flushes>
+u64 add_floats(u64 old, u64 b, u64) {
+  const auto seen = [](float value) { return Flushes ? without_denormal(value) : value; };
+  const auto number = [&](u64 bits) { return seen(std::bit_cast<float>(static_cast<u32>(bits))); };
+  return std::bit_cast<u32>(canonical(seen(number(old) + number(b))));
+}
+
+AtomicUpdate atomic_sum(Type type, Space space) {
+  if (type.is_half())
+    return type.kind == Type::kHalf ? add_halves<Type::kHalf> : add_halves<Type::kBfloat>;
+  if (type == kTypeOf<float>) return space == Space::kShared ? add_floats<false> : add_floats<true>;
+  if (type.is_integer()) return [](u64 old, u64 b, u64) { return old + b; };
+  return [](u64 old, u64 b, u64) {
+    return std::bit_cast<u64>(std::bit_cast<double>(old) + std::bit_cast<double>(b));
+  };
+}
+
+AtomicUpdate atomic_update(Decoder& d, Access& access) {
+  if (d.has("add")) return atomic_sum(access.element, access.space);
+  const int name = d.choose({"exch", "cas", "and", "or", "xor", "min", "max", "inc", "dec"});
+  d.require(name >= 0);
+  access.replaces = name == 0;
+  return d.for_type<u16, u32, s32, u64, s64>(access.element, [&]<class T>(T) {
+    static constexpr AtomicUpdate kUpdates[] = {
+        [](u64, u64 b, u64) { return b; },
+        [](u64 old, u64 b, u64 c) { return T(old) == T(b) ? c : old; },
+        [](u64 old, u64 b, u64) { return old & b; },
+        [](u64 old, u64 b, u64) { return old | b; },
+        [](u64 old, u64 b, u64) { return old ^ b; },
+        [](u64 old, u64 b, u64) { return T(b) < T(old) ? b : old; },
+        [](u64 old, u64 b, u64) { return T(b) > T(old) ? b : old; },
+        [](u64 old, u64 b, u64) { return old >= b ? 0 : old + 1; },
+        [](u64 old, u64 b, u64) { return old == 0 || old > b ? b : old - 1; },
+    };
+    return kUpdates[name];
+  });
+}
+
+template <bool HasResult>
+void decode_atomic(Decoder& d) {
+  const Type type = d.type();
+  d.require(type.bytes >= 2);
+  Access access{Access::kAtomic, d.space(), type, type.bytes, true};
+  access.observes = HasResult && d.builder.is_read(d.operand(0));
+  d.has("noftz");
+  decode_ordering(d);
+  const AtomicUpdate update = atomic_update(d, access);
+  const std::size_t address = HasResult ? 1 : 0;
+  const Operand b = d.source(address + 1, type);
+  const Operand c = d.operand_count() > address + 2 ? d.source(address + 2, type) : b;
+  const Operand old = access.observes ? d.result(d.operand(0), type) : Operand{};
+  Instruction& instruction = emit_access(d, atomic_handler(), d.operand(address), access, {b, c});
+  instruction.out[0] = old;
+  instruction.set_helper(update);
+}
+
+}  // namespace
+
+void add_memory_instructions(InstructionTable& table) {
+  table["ld"] = table["ldu"] = [](Decoder& d) { load_or_store(d, false); };
+  table["st"] = [](Decoder& d) { load_or_store(d, true); };
+  table["cp"] = copy_async;
+  table["atom"] = decode_atomic<true>;
+  table["red"] = decode_atomic<false>;
+  table["membar"] = table["fence"] = [](Decoder& d) {
+    d.cost = Cost::kFence;
+    d.choose({"sc", "acq_rel", "acquire", "release"});
+    emit_fence(d, is_device_wide(d));
+  };
+  for (const char* hint : {"prefetch", "prefetchu", "applypriority", "createpolicy", "nop"}) {
+    table[hint] = [](Decoder& d) { d.ignore_prefixed({""}); };
+  }
+}
+
+}  // namespace warplab::emulator

@@ -1,0 +1,44 @@
+// Number formats and rules that several instructions share.
+#pragma once
+
+#include <cmath>
+
+#include "emulator/instructions/decoder.hpp"
+
+namespace warplab::emulator {
+
+// A card's float arithmetic gives one NaN only. Double arithmetic keeps payloads, as the host does.
+inline float canonical(float value) {
+  return value == value ? value : std::bit_cast<float>(0x7fffffffU);
+}
+inline double canonical(double value) { return value; }
+
+inline float without_denormal(float value) {
+  const u32 bits = std::bit_cast<u32>(value);
+  return std::bit_cast<float>((bits & 0x7f800000) == 0 ? bits & 0x80000000 : bits);
+}
+
+// NaN becomes 0.
+template <class T>
+T clamp_to_unit(T value) {
+  return value > 0 ? (value < 1 ? value : 1) : 0;
+}
+
+// -0 is less than +0. A NaN loses to a number.
+template <bool Greater, class T>
+T extreme(T a, T b) {
+  const bool first = b != b || (Greater ? a > b : a < b) || (a == b && std::signbit(a) != Greater);
+  return canonical(first ? a : b);
+}
+
+// `kind` is Type::kHalf or Type::kBfloat.
+double from_16_bits(u16 bits, Type::Kind kind);
+u16 to_16_bits(double value, Type::Kind kind, Rounding rounding = Rounding::kNearest);
+
+// What a comparison such as .le accepts, as a set of these.
+enum Outcome : u32 { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
+u32 accepted_outcomes(Decoder& decoder);
+// Applies .and, .or or .xor with operand 3, if the statement has one.
+Operand combine_predicate(Decoder& decoder, int combination, const Operand& predicate);
+
+}  // namespace warplab::emulator

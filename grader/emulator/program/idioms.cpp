@@ -1,0 +1,178 @@
+// Passes over statements, which look at how values flow from one to the next.
+#include <algorithm>
+#include <tuple>
+
+#include "emulator/program/passes.hpp"
+
+namespace warplab::emulator {
+namespace {
+
+using ptx::Statement;
+using ptx::Value;
+
+constexpr std::size_t kLookAhead = 256;
+
+bool is_any(const Statement& statement, std::initializer_list<std::string_view> prefixes) {
+  return std::any_of(prefixes.begin(), prefixes.end(),
+                     [&](std::string_view prefix) { return statement.opcode.starts_with(prefix); });
+}
+
+bool writes_first_operand(const Statement& statement) {
+  if (is_any(statement, {"bar.red", "barrier.red"})) return true;
+  return !is_any(statement, {"st.", "red.", "bar", "brx", "call", "nanosleep", "cp.", "prefetch"});
+}
+
+template <class Visit>
+void for_each_register(const Value& value, Visit visit) {
+  if (value.kind == Value::kRegister) visit(value.index);
+  for (const Value& item : value.items) for_each_register(item, visit);
+}
+
+template <class Visit>
+void for_each_read(const Statement& statement, Visit visit) {
+  if (statement.guard) for_each_register(*statement.guard, visit);
+  for (std::size_t i = writes_first_operand(statement) ? 1 : 0; i < statement.operands.size();
+       ++i) {
+    for_each_register(statement.operands[i], visit);
+  }
+}
+
+template <class Visit>
+void for_each_write(const Statement& statement, Visit visit) {
+  if (!statement.operands.empty() && writes_first_operand(statement)) {
+    for_each_register(statement.operands[0], visit);
+  }
+}
+
+// For each register, the statement that writes it if only one does.
+std::vector<Statement*> only_writers(ptx::Body& body) {
+  std::vector<Statement*> writers(body.register_bytes.size());
+  std::vector<bool> written(writers.size());
+  for (Statement& statement : body.statements) {
+    for_each_write(statement, [&](std::uint32_t index) {
+      writers[index] = written[index] ? nullptr : &statement;
+      written[index] = true;
+    });
+  }
+  return writers;
+}
+
+// Whether `later` always follows `product`, with its factors unchanged.
+bool factors_last(const Statement* product, const Statement* later) {
+  if (later <= product || later > product + kLookAhead) return false;
+  bool intact = true;
+  for (const Statement* between = product; between != later; ++between) {
+    intact = intact && !between[1].is_target;
+    for_each_write(*between, [&](std::uint32_t written) {
+      for_each_read(*product, [&](std::uint32_t factor) { intact = intact && factor != written; });
+    });
+  }
+  return intact;
+}
+
+// An address as a base and an offset, seen through copies.
+auto address_root(const Value* address, const std::vector<Statement*>& writers) {
+  std::uint64_t offset = address->bits;
+  for (int step = 0; step < 8 && address->kind == Value::kRegister; ++step) {
+    const Statement* writer = writers[address->index];
+    if (writer == nullptr || writer->operands.size() < 2) break;
+    const std::vector<Value>& operands = writer->operands;
+    if (is_any(*writer, {"add."}) && operands.back().kind == Value::kInteger) {
+      offset += operands.back().bits;
+    } else if (!is_any(*writer, {"mov.", "cvta."})) {
+      break;
+    }
+    address = &operands[1];
+    offset += address->bits;
+  }
+  return std::pair(address->name, offset);
+}
+
+bool atomic_follows(std::span<const Statement> rest, const std::vector<Statement*>& writers) {
+  const auto loaded = address_root(&rest[0].operands[1], writers);
+  for (const Statement& statement : rest) {
+    if (is_any(statement, {"bar.sync", "barrier."})) break;
+    if (!is_any(statement, {"atom.", "red."}) || statement.operands.size() < 2) continue;
+    const Value& address = statement.operands[writes_first_operand(statement) ? 1 : 0];
+    if (address_root(&address, writers) == loaded) return true;
+  }
+  return false;
+}
+
+bool decides_branch(std::span<const Statement> rest) {
+  std::vector<std::uint32_t> derived;
+  const auto add = [&](std::uint32_t index) { derived.push_back(index); };
+  for_each_write(rest[0], add);
+  for (const Statement& statement : rest.subspan(1)) {
+    bool depends = false;
+    for_each_read(statement, [&](std::uint32_t index) {
+      depends = depends || std::find(derived.begin(), derived.end(), index) != derived.end();
+    });
+    if (depends && is_any(statement, {"bra"})) return true;
+    if (depends) for_each_write(statement, add);
+  }
+  return false;
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> count_reads(const ptx::Body& body) {
+  std::vector<std::uint32_t> reads(body.register_bytes.size());
+  for (const Statement& statement : body.statements) {
+    for_each_read(statement, [&](std::uint32_t index) { ++reads[index]; });
+  }
+  return reads;
+}
+
+void fuse_multiplies(ptx::Body& body) {
+  static constexpr std::array<std::string_view, 4> kFamilies[] = {
+      {"mul.f32", "add.f32", "sub.f32", "fma.rn.f32"},
+      {"mul.f64", "add.f64", "sub.f64", "fma.rn.f64"},
+      {"mul.ftz.f32", "add.ftz.f32", "sub.ftz.f32", "fma.rn.ftz.f32"},
+      {"mul.f16", "add.f16", "sub.f16", "fma.rn.f16"},
+      {"mul.f16x2", "add.f16x2", "sub.f16x2", "fma.rn.f16x2"},
+  };
+  const std::vector<std::uint32_t> reads = count_reads(body);
+  const std::vector<Statement*> writers = only_writers(body);
+  for (Statement& sum : body.statements) {
+    for (const auto& [multiply, add, subtract, fused] : kFamilies) {
+      for (const std::size_t side : {1, 2}) {
+        if ((sum.opcode != add && sum.opcode != subtract) || sum.operands.size() != 3) break;
+        const Value& term = sum.operands[side];
+        if (term.kind != Value::kRegister || reads[term.index] != 1) continue;
+        Statement* product = writers[term.index];
+        if (product == nullptr || product->opcode != multiply || product->guard ||
+            product->operands.size() != 3 || !factors_last(product, &sum)) {
+          continue;
+        }
+        sum.operands = {sum.operands[0], product->operands[1], product->operands[2],
+                        sum.operands[3 - side]};
+        if (sum.opcode == subtract) sum.operands[side == 1 ? 3 : 1].negated = true;
+        sum.opcode = fused;
+        product->opcode = "nop";
+        product->operands.clear();
+      }
+    }
+  }
+}
+
+void mark_intended_races(ptx::Body& body) {
+  const std::vector<Statement*> writers = only_writers(body);
+  const std::span<Statement> all(body.statements);
+  const bool has_atomics = std::any_of(all.begin(), all.end(), [](const Statement& statement) {
+    return is_any(statement, {"atom.", "red."});
+  });
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    Statement& load = all[i];
+    if (!is_any(load, {"ld."}) || load.operands.size() < 2) continue;
+    const auto rest = all.subspan(i, std::min(kLookAhead, all.size() - i));
+    if (has_atomics && atomic_follows(rest, writers)) {
+      load.intent = Statement::kPeek;
+    } else if (is_any(load, {"ld.volatile.shared"}) && !load.origin.in_library &&
+               !decides_branch(rest)) {
+      load.intent = Statement::kData;
+    }
+  }
+}
+
+}  // namespace warplab::emulator

@@ -1,0 +1,184 @@
+// A kernel and the functions it calls, decoded once and ready to run.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "emulator/memory/address_space.hpp"
+#include "emulator/program/lanes.hpp"
+#include "emulator/ptx/syntax.hpp"
+#include "trace/trace.hpp"
+
+namespace warplab::emulator {
+
+struct Instruction;
+struct Warp;
+using Handler = void (*)(Warp&, const Instruction&);
+
+// Literals are spread over 32 lanes too, so a handler treats all its operands alike. A predicate
+// is 0 or 1 in each lane. The bits above a narrow value are arbitrary.
+struct Operand {
+  enum Bank : std::uint8_t { kRegisters, kConstants };
+  std::uint32_t offset = 0;  // in bytes; a register's number until `assign_registers` has run
+  Bank bank = kRegisters;
+  std::uint8_t bytes = 0;  // a lane: 4 or 8, or 0 when there is no operand
+
+  explicit operator bool() const { return bytes != 0; }
+  bool is_register() const { return bytes != 0 && bank == kRegisters; }
+};
+
+// How a value that was never set passes through an instruction.
+enum class Flow : std::uint8_t {
+  kCompute,
+  kCopy,
+  kPack,  // joins values side by side
+  kBits,  // may only be rearranging the bytes of a struct
+  kAnd,
+  kOr,
+  kSelect,
+  kMemory,  // in[0] is an address; the handler sees to the values
+  kOwn,     // the handler sees to everything
+};
+
+// What a PTX statement counts as. Of the instructions it decodes to, only one counts.
+enum class Cost : std::uint8_t {
+  kNone,
+  kPlain,
+  kFloat,
+  kDouble,
+  kSlow,
+  kShuffle,
+  kBranch,
+  kBarrier,
+  kFence,
+};
+
+// How an instruction ends its segment, if it does.
+enum class Control : std::uint8_t {
+  kNone,
+  kBranch,
+  kJumpTable,
+  kCall,
+  kReturn,
+  kExit,
+  kBarrier,
+  kCollective,
+};
+
+struct Access {
+  enum Kind : std::uint8_t { kNone, kLoad, kStore, kAtomic };
+  Kind kind = kNone;
+  Space space = Space::kGeneric;
+  Type element;
+  std::uint8_t width = 0;  // bytes a lane
+  bool strong = false;     // atomic or volatile: meant to meet the accesses of other threads
+  bool observes = false;   // a strong read whose value is used, so it may be waiting for a flag
+  bool replaces = false;   // an atomic whose new value does not depend on the old
+  bool read_only = false;  // ld.global.nc
+  std::uint32_t site = 0;  // its place in Program::sites
+};
+
+struct Instruction {
+  Handler execute = nullptr;
+  LaneMask spare_lanes = 0;  // all, when no waiting lane can need what the result replaces
+  bool guard_negated = false;
+  Flow flow = Flow::kCompute;
+  Cost cost = Cost::kNone;
+  Control control = Control::kNone;
+  Operand guard;
+  std::array<Operand, 5> in;
+  std::array<Operand, 4> out;
+  std::uint64_t immediate = 0;  // an address offset, or an index into one of the program's tables
+  std::uint32_t mode = 0;       // the handler's own
+  std::uint32_t line = 0;       // into Program::lines
+  void (*helper)() = nullptr;   // a function of the handler's own type
+  Access access;
+  bool in_library = false;
+
+  template <class Pointer>
+  Pointer helper_as() const {
+    return reinterpret_cast<Pointer>(helper);
+  }
+  template <class Pointer>
+  void set_helper(Pointer function) {
+    helper = reinterpret_cast<void (*)()>(function);
+  }
+};
+
+struct Edge {
+  std::uint32_t segment = 0;
+  // Of a warp's divergent paths the lowest rank runs first, so paths meet as early as they can.
+  std::uint32_t rank = 0;
+  bool backward = false;
+};
+
+// Instructions that a set of lanes runs from first to last without a pause.
+struct Segment {
+  std::uint32_t first = 0;
+  std::uint32_t end = 0;  // past the last plain instruction: where the control instruction is
+  Control control = Control::kNone;
+  Edge next;
+  std::vector<Edge> targets;
+  std::uint32_t work = 0;
+
+  std::uint32_t load_waits = 0;  // for the segment's own loads
+  std::uint32_t wait_line = 0;
+  bool uses_earlier_load = false;
+  bool leaves_load_in_flight = false;
+
+  std::uint32_t past_control() const { return end + (control != Control::kNone ? 1 : 0); }
+};
+
+// A variable in shared memory, or in a thread's part of a call frame.
+struct Placed {
+  std::string name;
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+};
+
+struct Function {
+  std::uint32_t first_segment = 0;
+  std::uint32_t end_segment = 0;
+  std::uint32_t rows = 0;
+  std::uint32_t lasting_rows = 0;  // the first rows hold values from one segment to the next
+  std::uint32_t local_bytes = 0;
+  std::vector<Placed> parameters;
+  std::vector<Placed> results;
+  std::vector<Placed> locals;  // those whose address is taken; each has a slot
+};
+
+struct Call {
+  std::uint32_t callee = 0;  // unless the instruction has an operand, which points to it
+  std::vector<Placed> arguments;
+  std::vector<Placed> results;
+};
+
+struct Program {
+  std::vector<Instruction> code;
+  std::vector<Segment> segments;
+  std::vector<Function> functions;  // the kernel is first
+  std::map<Address, std::uint32_t> function_at;
+  std::vector<Call> calls;
+  std::vector<Row> constants;
+  std::vector<SourceLine> lines{1};   // the first stands for code with no line of the user's
+  std::vector<std::uint32_t> sites;   // where in `code` the memory accesses are
+  std::vector<std::string> refusals;  // what the emulator lacks
+  std::vector<Placed> shared{1};      // by slot; the first is the dynamic array
+  std::uint32_t static_shared_bytes = 0;
+  std::vector<Placed> kernel_parameters;
+  std::uint32_t parameter_bytes = 0;
+
+  std::span<Segment> segments_of(const Function& function) {
+    return {segments.data() + function.first_segment, segments.data() + function.end_segment};
+  }
+  std::span<Instruction> code_of(const Segment& segment) {
+    return {code.data() + segment.first, code.data() + segment.past_control()};
+  }
+};
+
+}  // namespace warplab::emulator
