@@ -62,6 +62,22 @@ void report_hang(Warp& warp, const Instruction& loop) {
   throw Stop{Fault::kHang};
 }
 
+void report_assertion(Warp& warp, const Instruction& call, const std::string& condition) {
+  add_finding(
+      warp, "api-error", line_of(warp, call),
+      fmt::format("{} fails the assertion `{}`", name_first(warp), condition),
+      "A failed assertion ends the kernel, and every later CUDA call returns cudaErrorAssert.");
+  throw Stop{Fault::kAssert};
+}
+
+void report_trap(Warp& warp, const Instruction& trap) {
+  add_finding(warp, "api-error", line_of(warp, trap),
+              fmt::format("{} aborts the kernel", name_first(warp)),
+              "It ran __trap(), or a library did: grid.sync(), for one, needs "
+              "cudaLaunchCooperativeKernel.");
+  throw Stop{Fault::kTrap};
+}
+
 void report_stack_overflow(Warp& warp, const Instruction& call) {
   add_finding(
       warp, "out-of-bounds", line_of(warp, call),

@@ -31,6 +31,9 @@ void report_different_barriers(Warp& warp, const Instruction& barrier, const Ins
 void report_missing_members(Warp& warp, const Instruction& collective);
 [[noreturn]] void report_stuck_barrier(Warp& warp, const Instruction& barrier);
 [[noreturn]] void report_hang(Warp& warp, const Instruction& loop);
+[[noreturn]] void report_assertion(Warp& warp, const Instruction& call,
+                                   const std::string& condition);
+[[noreturn]] void report_trap(Warp& warp, const Instruction& trap);
 [[noreturn]] void report_stack_overflow(Warp& warp, const Instruction& call);
 [[noreturn]] void report_bad_jump(Warp& warp, const Instruction& instruction, unsigned lane);
 [[noreturn]] void report_unsupported(Warp& warp, const Instruction& instruction,

@@ -118,8 +118,7 @@ void count_in_sample(Warp& warp, const Request& request) {
   const std::string& name = request.region->allocation->name;
   if (name.empty()) return;
   Reach& reach = sample.reach.try_emplace(name, Reach{name}).first->second;
-  std::uint64_t& end = direction == 0 ? reach.loaded_end : reach.stored_end;
-  end = std::max(end, highest + access.width - request.region->begin);
+  reach.offset = std::max(reach.offset, highest + access.width - 1 - request.region->begin);
 }
 
 void count_atomic(Warp& warp, const Request& request) {

@@ -152,7 +152,8 @@ u64 fail_assertion(const Caller& caller) {
       "{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.\n",
       caller.text(caller.argument(1)), caller.argument(2), caller.text(caller.argument(3)), bx, by,
       bz, tx, ty, tz, caller.text(caller.argument(0)));
-  if (warp.active >> caller.lane == 1) throw Stop{Fault::kAssert};
+  if (warp.active >> caller.lane == 1)
+    report_assertion(caller.warp, caller.instruction, caller.text(caller.argument(0)));
   return 0;
 }
 

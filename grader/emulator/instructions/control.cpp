@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "emulator/checks/reports.hpp"
 #include "emulator/execution/worker.hpp"
 #include "emulator/instructions/decoder.hpp"
 #include "emulator/memory/wording.hpp"
@@ -80,9 +81,7 @@ void add_control_instructions(InstructionTable& table) {
   table["call"] = decode_call;
   table["ret"] = [](Decoder& d) { emit_control(d, Control::kReturn); };
   table["exit"] = [](Decoder& d) { emit_control(d, Control::kExit); };
-  table["trap"] = table["brkpt"] = [](Decoder& d) {
-    d.emit([](Warp&, const Instruction&) { throw Stop{Fault::kTrap}; }, {}, {});
-  };
+  table["trap"] = table["brkpt"] = [](Decoder& d) { d.emit(report_trap, {}, {}); };
   table["nanosleep"] = [](Decoder& d) { d.emit(sleep, {}, {d.source(0, kTypeOf<u32>)}); };
 }
 

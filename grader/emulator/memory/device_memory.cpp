@@ -19,6 +19,10 @@ constexpr Address kFirstAddress = kDeviceWindow.base + kWindowMargin;
 constexpr Address kLastAddress = kDeviceWindow.base + kDeviceWindow.size - kWindowMargin;
 constexpr std::size_t kFreedRemembered = 16384;
 
+std::size_t charged_bytes(MemoryKind kind, std::size_t size, HostSite site) {
+  return kind == MemoryKind::kDevice && site == 0 ? 0 : size;
+}
+
 std::byte* bytes_at(const Allocation* allocation, Address address) {
   return allocation != nullptr ? allocation->data + (address - allocation->base)
                                : reinterpret_cast<std::byte*>(address);
@@ -47,7 +51,8 @@ DeviceMemory::DeviceMemory(SiteResolver resolve_site)
 
 Address DeviceMemory::allocate(MemoryKind kind, std::size_t size, HostSite site) {
   std::size_t& used = kind == MemoryKind::kPinned ? pinned_bytes_ : used_bytes_;
-  if (used > capacity_ || size > capacity_ - used) return 0;
+  const std::size_t charged = charged_bytes(kind, size, site);
+  if (charged > kDeviceMemoryBytes - used || size > kWindowMargin) return 0;
   auto allocation = std::make_unique<Allocation>();
   allocation->size = size;
   allocation->kind = kind;
@@ -63,7 +68,7 @@ Address DeviceMemory::allocate(MemoryKind kind, std::size_t size, HostSite site)
       allocation->set = reinterpret_cast<ByteMask*>(allocation->set_storage.data());
     }
     const Address base = insert(std::move(allocation)).base;
-    used += size;
+    used += charged;
     return base;
   } catch (const std::bad_alloc&) {
     return 0;
@@ -113,7 +118,8 @@ bool DeviceMemory::release(Address base, HostSite site) {
     allocations_.erase(entry);
     return true;
   }
-  (allocation.kind == MemoryKind::kPinned ? pinned_bytes_ : used_bytes_) -= allocation.size;
+  (allocation.kind == MemoryKind::kPinned ? pinned_bytes_ : used_bytes_) -=
+      charged_bytes(allocation.kind, allocation.size, allocation.allocated_at);
   allocation.live = false;
   allocation.freed_at = site;
   allocation.data = nullptr;

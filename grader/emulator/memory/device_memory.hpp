@@ -25,10 +25,9 @@ class DeviceMemory {
  public:
   explicit DeviceMemory(SiteResolver resolve_site = {});
 
-  // Aligned to 512 bytes and committed when touched. Returns 0 past the cap.
+  // Aligned to 512 bytes and committed when touched. Returns 0 past the cap. Device memory with no
+  // site is the grader's own, which the cap leaves out: a sampled launch touches little of it.
   Address allocate(MemoryKind kind, std::size_t size, HostSite site = 0);
-  // Lifts or lowers the cap, as for buffers of which a sampled launch touches only a little.
-  void set_capacity(std::size_t bytes) { capacity_ = bytes; }
   // As cudaHostRegister; `release` undoes it. False when the range overlaps an allocation.
   bool register_host(void* memory, std::size_t size, HostSite site = 0);
   // False unless `base` is the start of a live allocation.
@@ -72,7 +71,6 @@ class DeviceMemory {
   std::map<Address, std::unique_ptr<Allocation>> allocations_;
   std::deque<Address> freed_;  // oldest first
   Address next_address_;
-  std::size_t capacity_ = kDeviceMemoryBytes;
   std::size_t used_bytes_ = 0;
   std::size_t pinned_bytes_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "emulator/ptx/parser.hpp"
+#include "trace/library_files.hpp"
 
 namespace warplab::emulator::ptx {
 namespace {
@@ -175,19 +176,6 @@ Module parse_module(std::string_view text) {
     }
   }
   return module;
-}
-
-bool is_library_path(std::string_view path) {
-  // A folder named "include" is not enough: users have those too.
-  static constexpr std::string_view kMarks[] = {
-      "-linux/include/",       "/bin/../include/", "/bin/..//include/", "/cuda/include/",
-      "/include/c++/",         "/include/cccl/",   "/include/thrust/",  "/include/cub/",
-      "/include/cuda/",        "/include/crt/",    "/usr/include/",     "/lib/gcc/",
-      "/nvidia-cuda-toolkit/",
-  };
-  return std::any_of(std::begin(kMarks), std::end(kMarks), [&](std::string_view mark) {
-    return path.find(mark) != std::string_view::npos;
-  });
 }
 
 }  // namespace warplab::emulator::ptx

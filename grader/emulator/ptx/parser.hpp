@@ -15,7 +15,4 @@ Body parse_body(const Module& module, const Function& function);
 // From the state space up to the "," or ";".
 Variable parse_variable(Lexer& lexer);
 
-// Whether a source file belongs to the toolkit or the system rather than to the user.
-bool is_library_path(std::string_view path);
-
 }  // namespace warplab::emulator::ptx

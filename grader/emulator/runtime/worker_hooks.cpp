@@ -31,6 +31,6 @@ extern "C" void warplab_set_schedule_seed(std::uint64_t seed) {
 // 0 and 0 mean whole grids and the usual limit.
 extern "C" void warplab_set_sampling(std::uint64_t sample_work, std::uint64_t work_limit) {
   const ApiCall call(__func__);
-  static_cast<void>(sample_work);
+  call.runtime.launch_defaults.sample_work = sample_work;
   call.runtime.launch_defaults.work_limit = work_limit != 0 ? work_limit : kDefaultWorkLimit;
 }
