@@ -26,7 +26,8 @@ Turn wait_for_turn(const std::vector<Card>& cards) {
     for (const Card& card : cards) {
       const fs::path folder = "/tmp/warplab-" + card.uuid;
       fs::create_directory(folder);
-      Descriptor lock(::open(folder.c_str(), O_RDONLY | O_CLOEXEC), "cannot open " + folder.string());
+      Descriptor lock(::open(folder.c_str(), O_RDONLY | O_CLOEXEC),
+                      "cannot open " + folder.string());
       if (::flock(lock.get(), LOCK_EX | LOCK_NB) == 0) return {std::move(lock), card.uuid};
       if (errno != EWOULDBLOCK) throw_system_error("cannot lock " + folder.string());
     }
@@ -60,6 +61,7 @@ Command worker_command(const CheckRun& run, const std::string& card_uuid) {
 Verdict run_checks(const fs::path& program, const CheckRun& run) {
   const Turn turn = run.cards.empty() ? Turn() : wait_for_turn(run.cards);
   const Job job{.task = run.task,
+                .only = run.only,
                 .worker = worker_command(run, turn.uuid),
                 .modules = {run.modules.begin(), run.modules.end()},
                 .emulated = run.cards.empty(),

@@ -8,6 +8,7 @@ namespace warplab {
 
 struct CheckRun {
   std::string task;
+  std::string only = "*";  // as in Job
   std::vector<fs::path> modules;
   std::vector<fs::path> kernels;  // the grader's own
   std::vector<Card> cards;        // any one of them will do; none for the emulator

@@ -1,4 +1,5 @@
-// The checks program: reads a Job from stdin, runs the task's cases, and writes a Verdict to stdout.
+// The checks program: reads a Job from stdin, runs the task's cases, and writes a Verdict to
+// stdout.
 #include "harness/cases.hpp"
 
 #include <algorithm>
@@ -119,7 +120,7 @@ int main(int argc, char** argv) {
   present = &run;
 
   // Set here, so that GTEST_ variables in the environment cannot change a grade.
-  GTEST_FLAG_SET(filter, run.session.job().task + ".*");
+  GTEST_FLAG_SET(filter, run.session.job().task + "." + run.session.job().only);
   GTEST_FLAG_SET(repeat, 1);
   GTEST_FLAG_SET(shuffle, false);
   GTEST_FLAG_SET(fail_fast, false);

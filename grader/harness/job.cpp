@@ -5,7 +5,7 @@
 namespace warplab {
 
 WARPLAB_JSON(Command, arguments, environment, directory)
-WARPLAB_JSON(Job, task, worker, modules, emulated, seed, call_seconds)
+WARPLAB_JSON(Job, task, only, worker, modules, emulated, seed, call_seconds)
 WARPLAB_JSON(Verdict, cases_passed, cases_failed, skipped, failures, findings, unsupported,
              typical_call, timings, chart, pointers, notes, review, machine_fault)
 
