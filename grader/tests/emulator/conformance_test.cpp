@@ -1,0 +1,71 @@
+// The emulator against what a real card printed and counted. conformance/record makes the files.
+#include <fmt/core.h>
+
+#include "marked_program.hpp"
+
+namespace warplab {
+namespace {
+
+void expect_same_lines(const std::string& got, const fs::path& recorded) {
+  const std::string wanted = read_file(recorded);
+  const std::vector<std::string_view> got_lines = split_lines(got);
+  const std::vector<std::string_view> wanted_lines = split_lines(wanted);
+  ASSERT_FALSE(wanted_lines.empty()) << recorded;
+  EXPECT_EQ(got_lines.size(), wanted_lines.size()) << recorded;
+  for (std::size_t i = 0; i < std::min(got_lines.size(), wanted_lines.size()); ++i) {
+    EXPECT_EQ(got_lines[i], wanted_lines[i]) << recorded.filename().string() << ':' << i + 1;
+  }
+}
+
+class Conformance : public testing::TestWithParam<std::string> {};
+
+TEST_P(Conformance, PrintsWhatTheCardPrinted) {
+  const MarkedProgram program("conformance/" + GetParam() + ".cu");
+  for (const std::string& which : program.cases()) {
+    const ProgramRun run = program.run(which);
+    EXPECT_TRUE(run.succeeded()) << which;
+    const std::string name = GetParam() + (which.empty() ? "" : ".") + which + ".txt";
+    expect_same_lines(run.output, program.file().parent_path() / "expected" / name);
+  }
+}
+
+std::vector<std::string> conformance_programs() {
+  std::set<std::string> names;
+  const fs::path folder = installation().course_root / "grader/tests/emulator/conformance";
+  for (const fs::path file : fs::directory_iterator(folder)) {
+    if (file.extension() == ".cu") names.insert(file.stem());
+  }
+  return {names.begin(), names.end()};
+}
+
+INSTANTIATE_TEST_SUITE_P(Programs, Conformance, testing::ValuesIn(conformance_programs()),
+                         [](const auto& test) { return test.param; });
+
+TEST(Counts, EqualNsightComputes) {
+  const MarkedProgram program("conformance/access_patterns.cu");
+  const ProgramRun run = program.run("");
+  const std::vector<std::string_view> names = split_lines(run.output);
+  ASSERT_EQ(run.trace.kernels.size(), names.size());
+  std::string counted;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const Counts& counts = run.trace.kernels[i].counts;
+    counted += fmt::format("{} {} {} {} {} {} {}\n", names[i], counts.global_load_requests,
+                           counts.global_load_sectors, counts.global_store_requests,
+                           counts.global_store_sectors, counts.shared_load_conflicts,
+                           counts.shared_store_conflicts);
+  }
+  expect_same_lines(counted, program.file().parent_path() / "expected/access_patterns.counts");
+}
+
+TEST(Mistakes, InKernelsAreFoundAtTheirLines) {
+  const MarkedProgram program("mistakes/kernels.cu");
+  for (const std::string& which : program.cases()) program.run(which);
+}
+
+TEST(Mistakes, InHostCodeAreFoundAtTheirLines) {
+  const MarkedProgram program("mistakes/host.cu");
+  for (const std::string& which : program.cases()) program.run(which);
+}
+
+}  // namespace
+}  // namespace warplab

@@ -1,0 +1,65 @@
+// One learner's mistake in host code for each argument, and two ways of making none.
+// cases: long_copy long_fill long_symbol copy_after_free double_free dereference free_on_host
+// cases: managed_after_free big_block backwards address_of_symbol huge leak pinned_leak
+// cases: handled asked_later
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+__constant__ float weights[4];
+
+__global__ void fill(float* data) { data[threadIdx.x] = 1; }
+
+struct Row {
+  Row() {
+    cudaMalloc(&cells, 16);  // finds leak: leak
+  }
+  float* cells;
+};
+
+int main(int, char** argv) {
+  const std::string which = argv[1];
+  float host[64] = {}, *data, *other;
+  cudaMalloc(&data, 32 * sizeof(float));
+  fill<<<1, 32>>>(data);
+
+  if (which == "long_copy") {
+    cudaMemcpy(host, data, sizeof host, cudaMemcpyDeviceToHost);  // finds long_copy: out-of-bounds
+  } else if (which == "long_fill") {
+    cudaMemset(data + 1, 0, 32 * sizeof(float));  // finds long_fill: out-of-bounds
+  } else if (which == "long_symbol") {
+    cudaMemcpyToSymbol(weights, host, sizeof host);  // finds long_symbol: out-of-bounds
+  } else if (which == "copy_after_free") {
+    cudaMalloc(&other, 4);
+    cudaFree(other);
+    cudaMemcpy(host, other, 4, cudaMemcpyDeviceToHost);  // finds copy_after_free: use-after-free
+  } else if (which == "double_free") {
+    cudaFree(data);
+  } else if (which == "dereference") {
+    std::printf("%f\n", data[3]);  // finds dereference: host-pointer
+  } else if (which == "free_on_host") {
+    std::free(data);  // finds free_on_host: host-pointer
+  } else if (which == "managed_after_free") {
+    cudaMallocManaged(&other, 4);
+    cudaFree(other);
+    std::printf("%f\n", *other);  // finds managed_after_free: use-after-free
+  } else if (which == "big_block") {
+    fill<<<1, 2048>>>(data);  // finds big_block: invalid-launch
+  } else if (which == "backwards") {
+    cudaMemcpy(host, data, 4, cudaMemcpyHostToDevice);  // finds backwards: api-error
+  } else if (which == "address_of_symbol") {
+    cudaMemcpyToSymbol(&weights, host, 4);  // finds address_of_symbol: api-error
+  } else if (which == "huge") {
+    cudaMalloc(&other, size_t{1} << 40);  // finds huge: api-error
+  } else if (which == "leak") {
+    const Row rows[3];
+  } else if (which == "pinned_leak") {
+    cudaMallocHost(&other, 4);  // finds pinned_leak: leak
+  } else if (which == "handled") {
+    if (cudaMalloc(&other, size_t{1} << 40) != cudaSuccess) std::puts("trying less");
+  } else if (which == "asked_later") {
+    cudaSetDevice(7);
+    std::puts(cudaGetErrorString(cudaGetLastError()));
+  }
+  cudaFree(data);  // finds double_free: use-after-free
+}
