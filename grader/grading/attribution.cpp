@@ -8,6 +8,16 @@
 namespace warplab {
 namespace {
 
+// "05_reduction/fast_sum.cu" for the path at which the compiler saw that file.
+std::string name_in_lab(const std::string& path, const TaskResult& result) {
+  const std::string normal = fs::path(path).lexically_normal();
+  for (const SourceFile& source : result.sources) {
+    if (normal == source.path || normal.ends_with("/" + source.path)) return source.path;
+  }
+  const std::size_t given = normal.rfind("/" + result.lab + "/");
+  return given == std::string::npos ? normal : normal.substr(given + 1);
+}
+
 bool is_source(const std::string& name, const TaskResult& result) {
   return std::any_of(result.sources.begin(), result.sources.end(),
                      [&](const SourceFile& source) { return source.path == name; });
@@ -18,9 +28,9 @@ void record_counts(Trace trace, TaskResult& result) {
     kernel.launched_at.file = name_in_lab(kernel.launched_at.file, result);
     for (LineCounts& line : kernel.lines) {
       line.file = name_in_lab(line.file, result);
-      const auto same = std::find_if(result.lines.begin(), result.lines.end(), [&](const auto& known) {
-        return known.file == line.file && known.line == line.line;
-      });
+      const auto same = std::find_if(
+          result.lines.begin(), result.lines.end(),
+          [&](const auto& known) { return known.file == line.file && known.line == line.line; });
       if (same != result.lines.end()) {
         accumulate(same->counts, line.counts);
       } else if (is_source(line.file, result)) {
@@ -33,13 +43,14 @@ void record_counts(Trace trace, TaskResult& result) {
 
 }  // namespace
 
-std::string name_in_lab(const std::string& path, const TaskResult& result) {
-  const std::string normal = fs::path(path).lexically_normal();
+SourceLine place_of(const Unsupported& lack, const TaskResult& result) {
+  if (lack.line > 0) return {name_in_lab(lack.file, result), lack.line};
   for (const SourceFile& source : result.sources) {
-    if (normal == source.path || normal.ends_with("/" + source.path)) return source.path;
+    const std::size_t at = source.text.find(lack.feature);
+    if (at == std::string::npos) continue;
+    return {source.path, static_cast<int>(std::count(&source.text[0], &source.text[at], '\n')) + 1};
   }
-  const std::size_t given = normal.rfind("/" + result.lab + "/");
-  return given == std::string::npos ? normal : normal.substr(given + 1);
+  return {};
 }
 
 void record_verdict(const Verdict& verdict, TaskResult& result) {

@@ -8,7 +8,7 @@ namespace warplab {
 // Cases, failures, findings, counts, advice and pictures; not points or speed.
 void record_verdict(const Verdict& verdict, TaskResult& result);
 
-// "05_reduction/fast_sum.cu" for the path at which the compiler saw that file.
-std::string name_in_lab(const std::string& path, const TaskResult& result);
+// For a host function that the emulator lacks, this is the first line to name it.
+SourceLine place_of(const Unsupported& lack, const TaskResult& result);
 
 }  // namespace warplab

@@ -96,14 +96,15 @@ void Grader::State::check(const Selection& selection, const fs::path& module, Ta
   if (!has_card || !options.gpu_only) emulated = run_checks(installation().checks, run);
   if (!emulated.unsupported.empty()) {
     const Unsupported& lack = emulated.unsupported.front();
-    const SourceLine place{name_in_lab(lack.file, result), lack.line};
+    const SourceLine place = place_of(lack, result);
     if (!has_card) {
       result.explained_at = place;
       throw std::runtime_error("the emulator does not support " + lack.feature +
                                "; this task needs a GPU to be graded");
     }
-    result.notes.push_back(fmt::format("graded on the GPU alone: the emulator lacks {}{}", lack.feature,
-                                       lack.line > 0 ? fmt::format(" (line {})", lack.line) : ""));
+    result.notes.push_back(
+        fmt::format("graded on the GPU alone: the emulator lacks {}{}", lack.feature,
+                    place.line > 0 ? fmt::format(" (line {})", place.line) : ""));
     emulated = {};
   }
   record_verdict(emulated, result);

@@ -26,7 +26,7 @@ Built build_module(const Compiler& compiler, const Selection& selection,
   const fs::path labs = lab.folder.parent_path();
   // -Bsymbolic: a function named like one of the C library's must still be the student's own.
   Build build{.arguments = {sources.front().name, "-I", lab.name, "-shared", "-cudart=none",
-                            "-cudadevrt=none", "-Xlinker=-Bsymbolic"},
+                            "-Xlinker=-Bsymbolic"},
               .output_name = "task.so"};
   if (selection.task->links.empty()) {
     build.arguments.emplace_back("--no-device-link");

@@ -36,7 +36,7 @@ class Compiler {
   // nvcc with the course's flags and the back end's architectures; add inputs and an output.
   Command command() const;
 
-  // nvcc skips the device link unless it makes machine code. With this flag it always does.
+  // The device linker reports a missing function only in machine code, which this flag asks for.
   std::string device_link_flag() const;
 
   // Runs nvcc on a copy of the inputs, unless the cache has the result. Throws when the machine,
