@@ -26,6 +26,7 @@ std::vector<Group> all_groups() {
   return {
       {"solutions", solution_rows},
       {"verdict", verdict_rows},
+      {"class", classroom_rows},
   };
 }
 

@@ -1,5 +1,6 @@
 benchmark_sources = files('main.cpp', 'solutions/rows.cpp', 'verdict_rows.cpp')
 benchmark_deps = [grading_dep, job_dep, json_dep]
+benchmark_sources += files('classroom/rows.cpp')
 
 benchmark_programs = [
   executable('warplab-races', 'solutions/races.cpp', harness_main,

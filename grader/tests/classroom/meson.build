@@ -1,6 +1,9 @@
 classroom_test = executable('classroom_test',
   'class_run_test.cpp',
+  'commands_test.cpp',
+  'dishonest_test.cpp',
   'gradebook_test.cpp',
+  'handout_test.cpp',
   'intake_test.cpp',
   'sandbox_test.cpp',
   'screening_test.cpp',
@@ -8,4 +11,6 @@ classroom_test = executable('classroom_test',
   override_options: cold_unit,
   build_by_default: false,
 )
-test('classroom', classroom_test, suite: 'grader', depends: [guard], timeout: 300)
+test('classroom', classroom_test, suite: 'grader', timeout: 600,
+  depends: [warplab, guard, worker, checks, emulator_library],
+)
