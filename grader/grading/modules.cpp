@@ -17,37 +17,57 @@ fs::path build_or_throw(const Compiler& compiler, const Build& build) {
   return built.output;
 }
 
+// -Bsymbolic: a function named like one of the C library's must still be the student's own.
+Build as_module(Build build) {
+  build.arguments.insert(build.arguments.end(), {"-shared", "-cudart=none", "-cudadevrt=none",
+                                                 "--no-device-link", "-Xlinker=-Bsymbolic"});
+  build.output_name = "task.so";
+  return build;
+}
+
+Build as_relocatable_object(const Compiler& compiler, Build build) {
+  build.arguments.insert(build.arguments.end(), {"-c", "-rdc=true", compiler.device_link_flag()});
+  build.output_name = "relocatable.o";
+  return build;
+}
+
+// In steps: nvcc leaves the device link out of any link that has no runtime library.
+Built link_with_given_files(const Compiler& compiler, const Selection& selection,
+                            const Build& own) {
+  Built compiled = compiler.build(as_relocatable_object(compiler, own));
+  if (compiled.output.empty()) return compiled;
+  Build objects;
+  const auto add_object = [&](const fs::path& source, const fs::path& object) {
+    objects.inputs.push_back({source.stem().string() + ".o", read_file(object)});
+    objects.arguments.push_back(objects.inputs.back().name);
+  };
+  add_object(selection.task->file_name(), compiled.output);
+  for (const std::string& link : selection.task->links) {
+    const std::string name = fs::path(selection.lab->name) / link;
+    const Build given{with_included_files(selection.lab->folder.parent_path(), name), {name}};
+    add_object(name, build_or_throw(compiler, as_relocatable_object(compiler, given)));
+  }
+  Build device_link{objects.inputs, objects.arguments, "linked.o"};
+  device_link.arguments.insert(device_link.arguments.end(),
+                               {"-dlink", "-cudadevrt=none", compiler.device_link_flag()});
+  Built linked = compiler.build(device_link);
+  if (linked.output.empty()) return linked;
+  add_object("linked-device-code", linked.output);
+  Built module = compiler.build(as_module(objects));
+  module.messages.insert(0, compiled.messages);
+  return module;
+}
+
 }  // namespace
 
 Built build_module(const Compiler& compiler, const Selection& selection,
                    const std::vector<InputFile>& sources,
                    const std::vector<std::string>& more_flags) {
-  const Lab& lab = *selection.lab;
-  const fs::path labs = lab.folder.parent_path();
-  // -Bsymbolic: a function named like one of the C library's must still be the student's own.
-  Build build{.arguments = {sources.front().name, "-I", lab.name, "-shared", "-cudart=none",
-                            "-Xlinker=-Bsymbolic"},
-              .output_name = "task.so"};
-  if (selection.task->links.empty()) {
-    build.arguments.emplace_back("--no-device-link");
-  } else {
-    build.arguments.insert(build.arguments.end(), {"-rdc=true", compiler.device_link_flag()});
-  }
-  build.arguments.insert(build.arguments.end(), more_flags.begin(), more_flags.end());
-
-  build.inputs = interface_files(lab);
-  build.inputs.insert(build.inputs.end(), sources.begin(), sources.end());
-  // Compiled apart, so that a change to the student's file does not compile them again.
-  for (const std::string& link : selection.task->links) {
-    const std::string name = fs::path(lab.name) / link;
-    const fs::path object =
-        build_or_throw(compiler, {with_included_files(labs, name),
-                                  {"-rdc=true", compiler.device_link_flag(), "-c", name},
-                                  "given.o"});
-    build.inputs.push_back({name + ".o", read_file(object)});
-    build.arguments.push_back(name + ".o");
-  }
-  return compiler.build(build);
+  Build own{interface_files(*selection.lab), {sources.front().name, "-I", selection.lab->name}};
+  own.inputs.insert(own.inputs.end(), sources.begin(), sources.end());
+  own.arguments.insert(own.arguments.end(), more_flags.begin(), more_flags.end());
+  if (selection.task->links.empty()) return compiler.build(as_module(own));
+  return link_with_given_files(compiler, selection, own);
 }
 
 std::vector<fs::path> build_grader_kernels(const Compiler& compiler, const Lab& lab) {
