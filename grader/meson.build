@@ -26,6 +26,7 @@ subdir('student')
 subdir('classroom')
 subdir('standalone')
 subdir('cli')
+subdir('packaging')
 
 # A handout has neither.
 foreach folder : ['tests', 'benchmarks']
