@@ -32,13 +32,14 @@ tr, figure { break-inside: avoid; }
 .note { border-left: 3px solid var(--bad); background: var(--bad-wash); padding: .3rem .6rem; margin: .2rem 0; line-height: 1.4; }
 .note.advice { border-color: var(--warn); background: var(--warn-wash); }
 .source { width: 100%; background: var(--panel); border: 1px solid var(--rule); }
-.source td { border: 0; padding: 0 .5rem; vertical-align: baseline; line-height: 1.2; }
+.source td { border: 0; height: 19px; padding: 0 .5rem; vertical-align: baseline; line-height: 1.2; }
 .source .number { width: 2rem; color: var(--dim); font-size: 12px; user-select: none; }
 .source .cost { width: 25%; font-size: 11px; color: var(--dim); }
 .source th { font-size: 12px; font-weight: normal; color: var(--dim); padding: .2rem .6rem; }
 .source .faulty { background: var(--bad-wash); } .source .slow { background: var(--warn-wash); }
 .source i { color: var(--dim); }
-.meter { display: inline-block; width: 2.2rem; margin-right: .5rem; }
+.source td.cost { padding-left: 3.2rem; }
+.meter { display: inline-block; width: 2.2rem; margin: 0 .5rem 0 -2.7rem; }
 .bar { display: block; height: .7em; min-width: 1px; background: var(--dim); opacity: .55; }
 .ladder { width: 100%; } .ladder td:last-child { width: 36%; vertical-align: middle; }
 .ladder .yours { font-weight: bold; } .ladder .yours .bar { background: var(--accent); opacity: 1; }

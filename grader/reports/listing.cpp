@@ -27,18 +27,18 @@ std::string average_text(std::uint64_t count, std::uint64_t requests) {
   return fmt::format("{:g}", std::round(10 * average) / 10);
 }
 
-std::string cost_text(const Counts& counts) {
+std::string counts_html(const Counts& counts) {
   std::vector<std::string> parts;
   if (const std::uint64_t requests = counts.global_load_requests + counts.global_store_requests) {
     parts.push_back(fmt::format(
-        "{} sectors a request (ideal {})",
+        "sectors a request: {} (ideal {})",
         average_text(counts.global_load_sectors + counts.global_store_sectors, requests),
         average_text(counts.global_ideal_sectors, requests)));
   }
   if (const std::uint64_t requests = counts.shared_load_requests + counts.shared_store_requests) {
     const std::uint64_t conflicts = counts.shared_load_conflicts + counts.shared_store_conflicts;
     parts.push_back(conflicts == 0 ? "no bank conflicts"
-                                   : average_text(conflicts, requests) + " conflicts a request");
+                                   : "conflicts a request: " + average_text(conflicts, requests));
   }
   if (counts.constant_replays > 0) {
     parts.push_back(counted(counts.constant_replays, "constant replay"));
@@ -48,7 +48,7 @@ std::string cost_text(const Counts& counts) {
   }
   if (counts.barriers > 0) parts.push_back(counted(counts.barriers, "barrier"));
   if (parts.empty()) parts.push_back(counted(counts.instructions, "instruction"));
-  return join(parts, ", ");
+  return join(parts, "<br>");
 }
 
 std::string cost_html(const Counts& counts, std::uint64_t most_instructions) {
@@ -56,7 +56,7 @@ std::string cost_html(const Counts& counts, std::uint64_t most_instructions) {
   return fmt::format(
       R"(<span class="meter" title="{}"><span class="bar" style="width:{}%"></span></span>{})",
       counted(counts.instructions, "warp instruction"),
-      100 * counts.instructions / most_instructions, cost_text(counts));
+      100 * counts.instructions / most_instructions, counts_html(counts));
 }
 
 std::string code_html(std::string_view line) {

@@ -56,8 +56,9 @@ std::string task_html(const TaskResult& result) {
       "<h2 id=\"{0}\">{1}/{0}: {2}</h2>\n<p><b>{3} points</b>, {4}</p>\n", escape_html(result.task),
       escape_html(result.lab), escape_html(result.title), score_text(result), verdict_html(result));
   for (const std::string& note : result.notes) html += "<p>" + escape_html(note) + "</p>\n";
-  for (const std::string& skipped : result.skipped) {
-    html += "<p class=\"dim\">Skipped: " + escape_html(skipped) + "</p>\n";
+  if (!result.skipped.empty()) {
+    html += folded_html(counted(result.skipped.size(), "case") + " not run",
+                        message_html(join(result.skipped, "\n")));
   }
   if (result.status == Status::kNotStarted) {
     return html + fmt::format("<p>Start at {}:{}</p>\n", escape_html(result.explained_at.file),
@@ -70,13 +71,11 @@ std::string task_html(const TaskResult& result) {
     html += folded_html("The compiler's own output", message_html(result.explanation));
   }
   if (result.speed) html += speed_ladders_html(*result.speed);
-  std::string pictures = warp_pictures_html(result.lines, result.sources);
-  if (result.chart && result.speed) pictures += chart_html(*result.chart, result.speed->basis);
-  if (result.pointers) pictures += pointer_graph_html(*result.pointers);
-  const std::string code = listing_html(result.sources, problems, result.advice, result.lines) +
-                           failures_html(result.failures);
-  // What is wrong comes before what is slow.
-  return html + (result.correct ? pictures + code : code + pictures);
+  html += failures_html(result.failures);
+  if (result.pointers) html += pointer_graph_html(*result.pointers);
+  if (result.correct) html += warp_pictures_html(result.lines, result.sources);
+  if (result.chart && result.speed) html += chart_html(*result.chart, result.speed->basis);
+  return html + listing_html(result.sources, problems, result.advice, result.lines);
 }
 
 std::string kernels_html(const std::vector<KernelRun>& kernels) {

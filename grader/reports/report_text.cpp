@@ -51,10 +51,12 @@ std::string problems_text(const std::vector<Finding>& problems, const TextStyle&
 
 std::string failures_text(const TaskResult& result, const TextStyle& style) {
   if (result.failures.empty()) return "";
-  // A failure that only repeats a finding shown above says less than one about the output.
+  // A failure that only repeats a finding shown above is only named.
   const auto is_news = [&](const Failure& failure) {
     return std::none_of(result.findings.begin(), result.findings.end(),
-                        [&](const Finding& finding) { return finding.kind == failure.topic; });
+                        [&](const Finding& finding) {
+                          return failure.message.find(finding.message) != std::string::npos;
+                        });
   };
   const auto shown = std::find_if(result.failures.begin(), result.failures.end(), is_news);
   std::string text;
@@ -94,8 +96,9 @@ std::string notes_text(const TaskResult& result, const std::string& prefix) {
 }
 
 std::string task_row(const TaskResult& result, const TextStyle& style) {
-  const std::string skipped =
-      result.skipped.empty() ? "" : ", " + counted(result.skipped.size(), "case") + " skipped";
+  const std::string skipped = !result.correct || result.skipped.empty()
+                                  ? ""
+                                  : ", " + counted(result.skipped.size(), "case") + " skipped";
   return fmt::format("{} {:<18} {:<14} {:>6}  {}{}\n", status_mark(result, style), result.lab,
                      result.task, score_text(result), verdict_text(result), skipped);
 }
@@ -129,7 +132,8 @@ std::string task_text(const TaskResult& result, const TextStyle& base_style) {
       text += advice_text(result.advice[i], style);
     }
   }
-  if (!result.skipped.empty()) text += "Skipped: " + some_of(result.skipped) + "\n";
+  if (result.correct && !result.skipped.empty())
+    text += "Skipped: " + some_of(result.skipped) + "\n";
   return text + notes_text(result, "Note: ");
 }
 

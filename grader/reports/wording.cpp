@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "reports/compile_errors.hpp"
@@ -43,8 +44,10 @@ std::string verdict_text(const TaskResult& result) {
                          result.speed->basis);
     case Status::kFailed:
       if (result.cases_failed == 0) return "fails";
-      return fmt::format("fails {} of {}", result.cases_failed,
-                         counted(result.cases_failed + result.cases_passed, "case"));
+      return fmt::format(
+          "fails {} of {}{}", result.cases_failed,
+          counted(result.cases_failed + result.cases_passed, "case"),
+          result.skipped.empty() ? "" : fmt::format(" ({} more not run)", result.skipped.size()));
     case Status::kNotStarted:
       return "not started";
     case Status::kMissing:
@@ -86,7 +89,16 @@ std::vector<Finding> problems_of(const TaskResult& result) {
   if (result.status == Status::kCompileError) {
     return compile_errors(result.explanation, result.sources);
   }
-  std::vector<Finding> problems = result.findings;
+  std::vector<Finding> problems;
+  for (const Finding& finding : result.findings) {
+    // One race may be seen from both of its lines.
+    const auto mirrors = [&](const Finding& earlier) {
+      return earlier.kind == finding.kind &&
+             finding.other == SourceLine{earlier.file, earlier.line} &&
+             earlier.other == SourceLine{finding.file, finding.line};
+    };
+    if (std::none_of(problems.begin(), problems.end(), mirrors)) problems.push_back(finding);
+  }
   if (result.explained_at.line > 0) {
     problems.insert(problems.begin(), {status_name(result.status), result.explained_at.file,
                                        result.explained_at.line, result.explanation});

@@ -36,7 +36,7 @@ TEST(Page, DrawsAStridedAccessBesideTheIdeal) {
   const std::string page = page_of(strided_line("global", 128));
   EXPECT_THAT(page, HasSubstr("32 sectors of 32 bytes: 128 of 1024 bytes used"));
   EXPECT_THAT(page, HasSubstr("4 sectors of 32 bytes: 128 of 128 bytes used"));
-  EXPECT_THAT(page, HasSubstr("32 sectors a request (ideal 4)"));
+  EXPECT_THAT(page, HasSubstr("sectors a request: 32 (ideal 4)"));
   EXPECT_THAT(page_of(strided_line("global", 4)), Not(HasSubstr(">Ideal<")));
 }
 
