@@ -25,6 +25,7 @@ struct Group {
 std::vector<Group> all_groups() {
   return {
       {"solutions", solution_rows},
+      {"emulator", [](const Backend&) { return emulator_rows(); }},
       {"verdict", verdict_rows},
       {"class", classroom_rows},
   };

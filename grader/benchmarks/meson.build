@@ -1,5 +1,7 @@
 benchmark_sources = files('main.cpp', 'solutions/rows.cpp', 'verdict_rows.cpp')
 benchmark_deps = [grading_dep, job_dep, json_dep]
+benchmark_sources += files('emulator/rows.cpp')
+benchmark_deps += standalone_dep
 benchmark_sources += files('classroom/rows.cpp')
 
 benchmark_programs = [

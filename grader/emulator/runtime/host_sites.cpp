@@ -2,6 +2,7 @@
 
 #include <link.h>
 #include <sys/auxv.h>
+#include <unistd.h>
 #include <unwind.h>
 
 #include <algorithm>
@@ -39,7 +40,8 @@ void HostSites::add_program_image(const void* address) {
   if (dl_iterate_phdr(visit, &search) == 0) return;
   const bool is_main = search.path[0] == '\0';
   if (is_main && main_is_excluded_) return;
-  search.found.lines = std::make_unique<LineTable>(is_main ? "/proc/self/exe" : search.path);
+  search.found.lines = std::make_unique<LineTable>(
+      is_main ? "/proc/" + std::to_string(getpid()) + "/exe" : search.path);
   images_.push_back(std::move(search.found));
 }
 

@@ -1,70 +1,69 @@
 #include "emulator/runtime/line_table.hpp"
 
-#include <dwarf.h>
-#include <elfutils/libdw.h>
 #include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
-#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <system_error>
+
+#include "support/text.hpp"
 
 namespace warplab::emulator {
-namespace {
 
-Dwarf_Word number_in(Dwarf_Die& entry, unsigned name) {
-  Dwarf_Attribute attribute;
-  Dwarf_Word number = 0;
-  dwarf_formudata(dwarf_attr(&entry, name, &attribute), &number);
-  return number;
-}
-
-// Paths are absolute, as they are in PTX.
-SourceLine source_line(Dwarf_Die& unit, const char* file, int line) {
-  Dwarf_Attribute attribute;
-  const char* folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
-  std::string path = file != nullptr ? file : "";
-  if (!path.starts_with('/') && folder != nullptr) path = std::string(folder) + '/' + path;
-  return {path, line};
-}
-
-// Appends the inlined calls below `parent` that hold `address`, outermost first.
-void find_inlined_calls(Dwarf_Die& parent, Dwarf_Addr address, std::vector<Dwarf_Die>& calls) {
-  Dwarf_Die child;
-  for (int end = dwarf_child(&parent, &child); end == 0; end = dwarf_siblingof(&child, &child)) {
-    const bool is_inlined = dwarf_tag(&child) == DW_TAG_inlined_subroutine;
-    const bool holds_address = dwarf_haspc(&child, address) == 1;
-    if (is_inlined && holds_address) calls.push_back(child);
-    // A lambda's code lies outside the function whose entry holds it.
-    if (holds_address || !is_inlined) find_inlined_calls(child, address, calls);
-    if (holds_address) return;
+// Not support's Process, whose child dies with the thread that started it: here that is any thread
+// of the user's program.
+void LineTable::start_tool() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw_system_error("cannot talk to addr2line");
   }
+  tool_ = Descriptor(ends[0], "");
+  const Descriptor far_end(ends[1], "");
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, far_end.get(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, far_end.get(), STDOUT_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  const std::array<const char*, 5> arguments{WARPLAB_ADDR2LINE, "-ia", "-e", image_path_.c_str()};
+  std::array<char*, 1> no_environment{};
+  posix_spawn(nullptr, arguments[0], &actions, nullptr, const_cast<char* const*>(arguments.data()),
+              no_environment.data());
+  posix_spawn_file_actions_destroy(&actions);
 }
 
-}  // namespace
-
-LineTable::LineTable(const char* path)
-    : file_(open(path, O_RDONLY | O_CLOEXEC)), dwarf_(dwarf_begin(file_, DWARF_C_READ)) {}
-
-LineTable::~LineTable() {
-  dwarf_end(dwarf_);
-  if (file_ >= 0) close(file_);
+// An answer has any number of lines, so the echo of a second question, address 0, marks its end.
+std::string LineTable::ask(std::uintptr_t file_address) {
+  constexpr std::string_view kEndMark = "\n0x0000000000000000\n";
+  if (tool_.get() < 0) start_tool();
+  const std::string question = fmt::format("{:#x}\n0\n", file_address);
+  std::string answer;
+  if (send(tool_.get(), question.data(), question.size(), MSG_NOSIGNAL) < 0) return answer;
+  const auto is_whole = [&] {
+    const std::size_t mark = answer.find(kEndMark);
+    return mark != std::string::npos && answer.find(':', mark) != std::string::npos &&
+           answer.back() == '\n';
+  };
+  while (!is_whole() && tool_.read_some(answer)) continue;
+  answer.erase(std::min(answer.size(), answer.find(kEndMark)));
+  return answer;
 }
 
-std::vector<SourceLine> LineTable::lines_at(std::uintptr_t file_address) const {
-  Dwarf_Die unit;
-  Dwarf_Files* files = nullptr;
-  if (dwarf_ == nullptr || dwarf_addrdie(dwarf_, file_address, &unit) == nullptr) return {};
-  Dwarf_Line* row = dwarf_getsrc_die(&unit, file_address);
-  int number = 0;
-  if (dwarf_lineno(row, &number) != 0 || dwarf_getsrcfiles(&unit, &files, nullptr) != 0) return {};
-  std::vector<SourceLine> lines{source_line(unit, dwarf_linesrc(row, nullptr, nullptr), number)};
-  std::vector<Dwarf_Die> calls;
-  find_inlined_calls(unit, file_address, calls);
-  std::reverse(calls.begin(), calls.end());
-  for (Dwarf_Die& call : calls) {
-    const char* file = dwarf_filesrc(files, number_in(call, DW_AT_call_file), nullptr, nullptr);
-    lines.push_back(source_line(unit, file, static_cast<int>(number_in(call, DW_AT_call_line))));
+std::vector<SourceLine> LineTable::lines_at(std::uintptr_t file_address) try {
+  const std::string answer = ask(file_address);
+  std::vector<SourceLine> lines;
+  for (const std::string_view text : split_lines(answer)) {
+    // "/home/a.cu:12 (discriminator 3)", or "??:?", or the address asked about.
+    const std::size_t colon = text.rfind(':');
+    const int number = std::atoi(std::string(text.substr(colon + 1)).c_str());
+    if (number > 0) lines.push_back({std::string(text.substr(0, colon)), number});
   }
   return lines;
+} catch (const std::system_error&) {
+  return {};
 }
 
 }  // namespace warplab::emulator

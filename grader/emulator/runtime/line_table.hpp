@@ -1,29 +1,30 @@
-// The source lines of an executable's or shared object's host code, from its DWARF.
+// The source lines of an executable's or shared object's host code, as binutils' addr2line reads
+// them. It is started at the first question, and ends when this process does.
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
+#include "support/descriptor.hpp"
 #include "trace/trace.hpp"
-
-struct Dwarf;
 
 namespace warplab::emulator {
 
 class LineTable {
  public:
-  // A file that cannot be read, or has no line table, gives no lines.
-  explicit LineTable(const char* path);
-  LineTable(const LineTable&) = delete;
-  LineTable& operator=(const LineTable&) = delete;
-  ~LineTable();
+  explicit LineTable(std::string image_path) : image_path_(std::move(image_path)) {}
 
-  // The instruction's own line, then the calls that it was inlined through, innermost first.
-  std::vector<SourceLine> lines_at(std::uintptr_t file_address) const;
+  // The instruction's own line, then the calls that it was inlined through, innermost first. None
+  // when the image has no line table or the tool cannot be started.
+  std::vector<SourceLine> lines_at(std::uintptr_t file_address);
 
  private:
-  int file_;
-  Dwarf* dwarf_;
+  void start_tool();
+  std::string ask(std::uintptr_t file_address);
+
+  std::string image_path_;
+  Descriptor tool_;  // both its input and its output
 };
 
 }  // namespace warplab::emulator

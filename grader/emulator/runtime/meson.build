@@ -1,3 +1,7 @@
+# It comes with the compiler's linker; conda-forge's has the target's name in front.
+target_name = run_command(host_compiler, '-dumpmachine', check: true).stdout().strip()
+addr2line = find_program(fs.parent(host_compiler) / target_name + '-addr2line', 'addr2line')
+
 # Stands in for libcudart. Its symbols have no versions, so objects from nvcc 12 and 13 both bind.
 emulator_library = shared_library('warplab_emulator',
   'api_copies.cpp',
@@ -20,9 +24,9 @@ emulator_library = shared_library('warplab_emulator',
   'runtime.cpp',
   'transfer.cpp',
   'worker_hooks.cpp',
-  dependencies: [emulator_core_dep, cuda_headers_dep, dependency('libdw', include_type: 'system')],
+  dependencies: [emulator_core_dep, cuda_headers_dep, support_dep],
   link_args: ['-Wl,-Bsymbolic,--version-script=' + meson.current_source_dir() / 'exports.map'],
   link_depends: 'exports.map',
-  cpp_args: ['-fno-semantic-interposition'],
-  override_options: one_unit + ['optimization=1', 'b_lundef=false'],
+  cpp_args: ['-fno-semantic-interposition', '-DWARPLAB_ADDR2LINE="@0@"'.format(addr2line.full_path())],
+  override_options: one_unit + ['optimization=1'],
 )

@@ -72,8 +72,16 @@ Stream Runtime::stream(cudaStream_t handle) const {
 }
 
 void Runtime::finish_launch(const LaunchResult& launch, HostSite site) {
-  for (const Finding& finding : launch.findings) reporter.report(finding);
-  for (const Unsupported& unsupported : launch.unsupported) reporter.report(unsupported);
+  const auto report_with_line = [&](auto event) {
+    if (event.line == 0) {
+      const SourceLine launched_at = sites.line_of(site);
+      event.file = launched_at.file;
+      event.line = launched_at.line;
+    }
+    reporter.report(event);
+  };
+  for (const Finding& finding : launch.findings) report_with_line(finding);
+  for (const Unsupported& unsupported : launch.unsupported) report_with_line(unsupported);
   reporter.report(launch.run);
   if (device_output_.size() > kMostBufferedOutput) flush_device_output();
   if (!launch.output.empty()) unflushed_printf_at_ = site;

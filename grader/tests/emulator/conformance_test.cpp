@@ -32,8 +32,8 @@ TEST_P(Conformance, PrintsWhatTheCardPrinted) {
 std::vector<std::string> conformance_programs() {
   std::set<std::string> names;
   const fs::path folder = installation().course_root / "grader/tests/emulator/conformance";
-  for (const fs::path file : fs::directory_iterator(folder)) {
-    if (file.extension() == ".cu") names.insert(file.stem());
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (entry.path().extension() == ".cu") names.insert(entry.path().stem());
   }
   return {names.begin(), names.end()};
 }

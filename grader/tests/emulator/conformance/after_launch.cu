@@ -7,7 +7,7 @@
 
 __global__ void store_to_null(int* nowhere) {
   printf("before the fault\n");
-  *nowhere = 1;  // finds null: host-pointer
+  *nowhere = 1;  // finds null: out-of-bounds
 }
 
 __global__ void store_misaligned(int* data) {
