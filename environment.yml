@@ -16,5 +16,4 @@ dependencies:
   - nlohmann_json
   - fmt
   - libarchive
-  - elfutils
   - bubblewrap
