@@ -40,13 +40,11 @@ void check_write(Warp& warp, const Request& request, unsigned lane, Word word, R
                  bool same_value) {
   Page& page = word.page;
   Record& last = page.write[word.index];
-  if (races(warp, request, lane, last, current)) {
-    if (same_value) {
-      last = current | record::kSeveral;
-      return;
-    }
-    report_race(warp, request, lane, last);
+  if (same_value && record::overlap(last, current) && !is_ordered(warp, request, lane, last)) {
+    last = current | record::kSeveral;
+    return;
   }
+  if (races(warp, request, lane, last, current)) report_race(warp, request, lane, last);
   for (const Record* reads : {page.read, page.other_read}) {
     if (reads != nullptr && races(warp, request, lane, reads[word.index], current)) {
       report_race(warp, request, lane, reads[word.index]);
@@ -71,6 +69,8 @@ void announce_update(Warp& warp, const Request& request) {
   if (region.space == Space::kGlobal) warp.worker->require_order();
   warp.block->progressed = true;
   if (region.pages == nullptr) return;
+  // A library's own kernels order accesses by data dependences too, which this check cannot see.
+  if (line_of(warp, *request.instruction) == 0) warp.worker->history.fence(warp, true);
   for_each_lane(request.lanes, [&](unsigned lane) {
     const auto [page, word] = word_at(request, lane);
     if (page.updates == nullptr) page.updates = static_cast<Updates*>(region.pool->take_zeros());

@@ -33,7 +33,8 @@ void Block::prepare() {
     region.origin = region.begin - variable.offset;
     region.data = shared_data_.data();
     region.variable = &variable;
-    if (!worker_.checks_everything()) continue;
+    const bool reserved = program.reserved_slot != 0 && shared.size() - 1 == program.reserved_slot;
+    if (reserved || !worker_.checks_everything()) continue;
     region.set = shared_set_.data();
     region.pages = shared_pages_.data();
     region.pool = &shared_records_;

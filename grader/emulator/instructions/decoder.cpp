@@ -31,7 +31,7 @@ std::string_view family_of(std::string_view opcode) {
   static constexpr std::pair<std::string_view, std::string_view> kFamilies[] = {
       {"wmma", "tensor cores"}, {"mma", "tensor cores"}, {"ldmatrix", "tensor cores"},
       {"tex", "textures"},      {"tld4", "textures"},    {"txq", "textures"},
-      {"suld", "surfaces"},     {"sust", "surfaces"},    {"mbarrier", "cuda::barrier"},
+      {"suld", "surfaces"},     {"sust", "surfaces"},
   };
   for (const auto& [prefix, family] : kFamilies) {
     if (opcode.starts_with(prefix)) return family;

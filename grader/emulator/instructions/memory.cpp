@@ -1,10 +1,11 @@
+#include "emulator/instructions/memory.hpp"
+
 #include <algorithm>
 #include <cstring>
 
 #include "emulator/checks/unset.hpp"
 #include "emulator/execution/access.hpp"
 #include "emulator/execution/worker.hpp"
-#include "emulator/instructions/numbers.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -72,33 +73,7 @@ void run_fence(Warp& warp, const Instruction&) {
   warp.poll(0);
 }
 
-void emit_fence(Decoder& d, bool device_wide) {
-  d.emit(device_wide ? run_fence<true> : run_fence<false>, {}, {});
-}
-
 bool is_device_wide(Decoder& d) { return d.choose({"cta", "gpu", "sys", "gl"}) != 0; }
-
-// Emits the fence that .release implies. True when the statement states an order or a scope.
-bool decode_ordering(Decoder& d) {
-  const bool device_wide = is_device_wide(d);
-  const int order = d.choose({"release", "acq_rel", "relaxed", "acquire", "volatile"});
-  if (order == 0 || order == 1) emit_fence(d, device_wide);
-  d.has("mmio");
-  d.ignore_prefixed({"L1::", "L2::", "weak"});
-  return order >= 0;
-}
-
-Instruction& emit_access(Decoder& d, Handler handler, const ptx::Value& address,
-                         const Access& access, const std::array<Operand, 4>& values) {
-  const Operand base = d.base_of(address);
-  d.require(access.width <= 16 && (base.bytes == 8 || access.space == Space::kShared));
-  Instruction& instruction = d.emit(handler, {}, {base}, Flow::kMemory);
-  std::copy(values.begin(), values.end(),
-            access.kind == Access::kLoad ? instruction.out.begin() : instruction.in.begin() + 1);
-  instruction.immediate = address.bits;
-  instruction.access = access;
-  return instruction;
-}
 
 void load_or_store(Decoder& d, bool store) {
   const ptx::Value& address = d.operand(store ? 0 : 1);
@@ -131,6 +106,7 @@ void load_or_store(Decoder& d, bool store) {
 // An asynchronous copy is done at once.
 void copy_async(Decoder& d) {
   d.require(d.has("async"));
+  if (d.has("mbarrier")) return arrive_after_copies(d);
   if (d.choose({"commit_group", "wait_group", "wait_all"}) >= 0) return;
   const u64 width = d.operand(2).bits;
   d.require(d.space() == Space::kShared && d.has("global") &&
@@ -148,78 +124,38 @@ void copy_async(Decoder& d) {
   emit_access(d, store_handler(width), d.operand(0), access, words);
 }
 
-template <Type::Kind Kind>
-u64 add_halves(u64 old, u64 b, u64) {
-  const auto sum = [&](int shift) -> u64 {
-    return to_16_bits(from_16_bits(old >> shift, Kind) + from_16_bits(b >> shift, Kind), Kind);
-  };
-  return sum(0) | sum(16) << 16;
-}
-
-template <bool Flushes>
-u64 add_floats(u64 old, u64 b, u64) {
-  const auto seen = [](float value) { return Flushes ? without_denormal(value) : value; };
-  const auto number = [&](u64 bits) { return seen(std::bit_cast<float>(static_cast<u32>(bits))); };
-  return std::bit_cast<u32>(canonical(seen(number(old) + number(b))));
-}
-
-AtomicUpdate atomic_sum(Type type, Space space) {
-  if (type.is_half())
-    return type.kind == Type::kHalf ? add_halves<Type::kHalf> : add_halves<Type::kBfloat>;
-  if (type == kTypeOf<float>) return space == Space::kShared ? add_floats<false> : add_floats<true>;
-  if (type.is_integer()) return [](u64 old, u64 b, u64) { return old + b; };
-  return [](u64 old, u64 b, u64) {
-    return std::bit_cast<u64>(std::bit_cast<double>(old) + std::bit_cast<double>(b));
-  };
-}
-
-AtomicUpdate atomic_update(Decoder& d, Access& access) {
-  if (d.has("add")) return atomic_sum(access.element, access.space);
-  const int name = d.choose({"exch", "cas", "and", "or", "xor", "min", "max", "inc", "dec"});
-  d.require(name >= 0);
-  access.replaces = name == 0;
-  return d.for_type<u16, u32, s32, u64, s64>(access.element, [&]<class T>(T) {
-    static constexpr AtomicUpdate kUpdates[] = {
-        [](u64, u64 b, u64) { return b; },
-        [](u64 old, u64 b, u64 c) { return T(old) == T(b) ? c : old; },
-        [](u64 old, u64 b, u64) { return old & b; },
-        [](u64 old, u64 b, u64) { return old | b; },
-        [](u64 old, u64 b, u64) { return old ^ b; },
-        [](u64 old, u64 b, u64) { return T(b) < T(old) ? b : old; },
-        [](u64 old, u64 b, u64) { return T(b) > T(old) ? b : old; },
-        [](u64 old, u64 b, u64) { return old >= b ? 0 : old + 1; },
-        [](u64 old, u64 b, u64) { return old == 0 || old > b ? b : old - 1; },
-    };
-    return kUpdates[name];
-  });
-}
-
-template <bool HasResult>
-void decode_atomic(Decoder& d) {
-  const Type type = d.type();
-  d.require(type.bytes >= 2);
-  Access access{Access::kAtomic, d.space(), type, type.bytes, true};
-  access.observes = HasResult && d.builder.is_read(d.operand(0));
-  d.has("noftz");
-  decode_ordering(d);
-  const AtomicUpdate update = atomic_update(d, access);
-  const std::size_t address = HasResult ? 1 : 0;
-  const Operand b = d.source(address + 1, type);
-  const Operand c = d.operand_count() > address + 2 ? d.source(address + 2, type) : b;
-  const Operand old = access.observes ? d.result(d.operand(0), type) : Operand{};
-  Instruction& instruction = emit_access(d, atomic_handler(), d.operand(address), access, {b, c});
-  instruction.out[0] = old;
-  instruction.set_helper(update);
-}
-
 }  // namespace
+
+void emit_fence(Decoder& d, bool device_wide) {
+  d.emit(device_wide ? run_fence<true> : run_fence<false>, {}, {});
+}
+
+bool decode_ordering(Decoder& d) {
+  const bool device_wide = is_device_wide(d);
+  const int order = d.choose({"release", "acq_rel", "relaxed", "acquire", "volatile"});
+  if (order == 0 || order == 1) emit_fence(d, device_wide);
+  d.has("mmio");
+  d.ignore_prefixed({"L1::", "L2::", "weak"});
+  return order >= 0;
+}
+
+Instruction& emit_access(Decoder& d, Handler handler, const ptx::Value& address,
+                         const Access& access, const std::array<Operand, 4>& values) {
+  const Operand base = d.base_of(address);
+  d.require(access.width <= 16 && (base.bytes == 8 || access.space == Space::kShared));
+  Instruction& instruction = d.emit(handler, {}, {base}, Flow::kMemory);
+  std::copy(values.begin(), values.end(),
+            access.kind == Access::kLoad ? instruction.out.begin() : instruction.in.begin() + 1);
+  instruction.immediate = address.bits;
+  instruction.access = access;
+  return instruction;
+}
 
 void add_memory_instructions(InstructionTable& table) {
   table["ld"] = table["ldu"] = [](Decoder& d) { load_or_store(d, false); };
   table["st"] = [](Decoder& d) { load_or_store(d, true); };
   table["cp"] = copy_async;
-  table["atom"] = decode_atomic<true>;
-  table["red"] = decode_atomic<false>;
+  add_atomic_instructions(table);
   table["membar"] = table["fence"] = [](Decoder& d) {
     d.cost = Cost::kFence;
     d.choose({"sc", "acq_rel", "acquire", "release"});

@@ -82,6 +82,9 @@ Operand read_special_register(Decoder& decoder, std::string_view name) {
     decoder.emit(handler, {value}, {}).immediate = axis;
     return value;
   };
+  if (name == "%reserved_smem_offset_1") {
+    return decoder.constant(decoder.builder.owner().reserved_shared_address());
+  }
   if (name == "%tid") return read_with(vectorized<read_thread_position>(), 4);
   for (const Uniform& uniform : kUniforms) {
     if (uniform.name != name) continue;

@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t kLargestSpace = std::size_t{1} << (kSlotBits - 2);
 constexpr std::size_t kSharedSlots = std::size_t{1} << (32 - kSlotBits);
 constexpr std::uint32_t kAccessWork = 8;
+constexpr std::string_view kReservedName = "reserved";
 
 Placed place(const ptx::Variable& variable, std::uint32_t& used_bytes) {
   const std::string name = variable_name(std::string(variable.name));
@@ -75,6 +76,13 @@ Address ProgramBuilder::shared_address(const ptx::Variable& variable) {
   if (entry->second >= kSharedSlots) throw Refusal{"more than 1,023 shared variables"};
   if (is_new) program_.shared.push_back(place(variable, program_.static_shared_bytes));
   return slot_start(entry->second);
+}
+
+Address ProgramBuilder::reserved_shared_address() {
+  const ptx::Variable reserved{.name = kReservedName, .size = 1024, .alignment = 16};
+  const Address address = shared_address(reserved);
+  program_.reserved_slot = slot_of(address);
+  return address;
 }
 
 std::uint32_t ProgramBuilder::function_index(const Definition& function) {

@@ -30,6 +30,7 @@ class ProgramBuilder {
   Operand constant(std::uint64_t bits, unsigned bytes);
   std::uint32_t line_index(const ptx::Origin& origin);
   Address shared_address(const ptx::Variable& variable);
+  Address reserved_shared_address();
   // Adds the function to those that will be decoded.
   std::uint32_t function_index(const Definition& function);
   // A pointer may lead to any function.

@@ -170,6 +170,7 @@ struct Program {
   std::vector<std::string> refusals;  // what the emulator lacks
   std::vector<Placed> shared{1};      // by slot; the first is the dynamic array
   std::uint32_t static_shared_bytes = 0;
+  std::uint32_t reserved_slot = 0;  // zeroed shared memory that cooperative groups use; 0 for none
   std::vector<Placed> kernel_parameters;
   std::uint32_t parameter_bytes = 0;
 

@@ -1,0 +1,152 @@
+#include <cooperative_groups.h>
+
+#include "prelude.cuh"
+
+namespace cg = cooperative_groups;
+
+KERNEL(copies_unset) {
+  __shared__ float tile[128];
+  if (GLOBAL_INDEX < 128) tile[threadIdx.x] = b.unset[threadIdx.x];
+  __syncthreads();
+  if (GLOBAL_INDEX < 128) b.out[threadIdx.x] = tile[127 - threadIdx.x];
+}
+
+struct Padded {
+  char tag;
+  double value;
+  int count;
+};
+
+KERNEL(copies_padding) {
+  __shared__ Padded items[32];
+  Padded* first = reinterpret_cast<Padded*>(b.unset);
+  if (GLOBAL_INDEX < 32) {
+    items[threadIdx.x].tag = 'a';
+    items[threadIdx.x].value = threadIdx.x;
+    items[threadIdx.x].count = n;
+  }
+  __syncthreads();
+  if (GLOBAL_INDEX < 32) first[threadIdx.x] = items[31 - threadIdx.x];
+  __syncthreads();
+  if (GLOBAL_INDEX >= 32) return;
+  const Padded item = first[threadIdx.x ^ 1];
+  first[32 + threadIdx.x] = item;
+  b.out[threadIdx.x] = item.tag + item.value + item.count;
+}
+
+KERNEL(discards_unset) {
+  const float value = 3 * b.unset[threadIdx.x];
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = n < 0 ? value : 1;
+}
+
+KERNEL(stores_one_value) {
+  __shared__ volatile int size;
+  __shared__ bool found;
+  size = n;
+  if (threadIdx.x % 3 == 0) found = true;
+  b.counters[0] = size;
+  __syncthreads();
+  if (found) b.counters[1] = 1;
+}
+
+KERNEL(neighbouring_bytes) {
+  char* bytes = reinterpret_cast<char*>(b.out);
+  bytes[GLOBAL_INDEX * 3] += 1;
+}
+
+KERNEL(barrier_after_exits) {
+  __shared__ float tile[128];
+  if (GLOBAL_INDEX >= n) return;
+  tile[threadIdx.x] = b.in[GLOBAL_INDEX];
+  __syncthreads();
+  b.out[GLOBAL_INDEX] = tile[threadIdx.x / 2];
+}
+
+KERNEL(synced_lanes) {
+  __shared__ volatile float tile[128];
+  tile[threadIdx.x] = threadIdx.x;
+  for (int step = 16; step > 0; step /= 2) {
+    __syncwarp();
+    const float sum = tile[threadIdx.x] + tile[threadIdx.x ^ step];
+    __syncwarp();
+    tile[threadIdx.x] = sum;
+  }
+}
+
+KERNEL(synced_tiles) {
+  __shared__ float values[128];
+  const auto tile = cg::tiled_partition<8>(cg::this_thread_block());
+  values[threadIdx.x] = threadIdx.x;
+  if (tile.meta_group_rank() % 2 == 0) return;
+  tile.sync();
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = values[threadIdx.x ^ 7];
+}
+
+KERNEL(compare_and_swap_loop) {
+  int seen = b.counters[0];
+  int assumed;
+  do {
+    assumed = seen;
+    seen = atomicCAS(b.counters, assumed, assumed + 1);
+  } while (seen != assumed);
+}
+
+KERNEL(looks_before_an_atomic) {
+  if (GLOBAL_INDEX > b.counters[3]) atomicMax(&b.counters[3], GLOBAL_INDEX);
+}
+
+KERNEL(last_block) {
+  __shared__ bool is_last;
+  if (threadIdx.x < 100) b.out[blockIdx.x * 100 + threadIdx.x] = threadIdx.x;
+  __threadfence();
+  __syncthreads();
+  if (threadIdx.x == 0) is_last = atomicAdd(b.counters, 1) == gridDim.x - 1;
+  __syncthreads();
+  if (!is_last || threadIdx.x >= 100) return;
+  b.out[threadIdx.x] += b.out[199 - threadIdx.x] + b.out[299 - threadIdx.x];
+  if (threadIdx.x == 0) b.counters[0] = 0;
+}
+
+KERNEL(one_fence_for_the_block) {
+  if (threadIdx.x < 100) b.out[blockIdx.x * 100 + threadIdx.x] = threadIdx.x;
+  __syncthreads();
+  if (threadIdx.x != 5) return;
+  __threadfence();
+  if (atomicAdd(b.counters, 1) == gridDim.x - 1) b.out[499] = b.out[99] + b.out[140];
+}
+
+KERNEL(lock_for_every_thread) {
+  while (atomicCAS(b.counters, 0, 1) != 0) continue;
+  __threadfence();
+  b.out[0] += 1;
+  __threadfence();
+  atomicExch(b.counters, 0);
+}
+
+KERNEL(waits_for_a_later_block) {
+  volatile int* flags = b.counters;
+  if (threadIdx.x != 0) return;
+  while (blockIdx.x < 3 && flags[blockIdx.x + 1] == 0) continue;
+  b.out[blockIdx.x] = b.out[blockIdx.x + 1] + 1;
+  __threadfence();
+  flags[blockIdx.x] = 1;
+}
+
+KERNEL(waits_for_a_later_warp) {
+  __shared__ volatile int ready;
+  __shared__ float value;
+  if (threadIdx.x == 0) ready = 0;
+  __syncthreads();
+  if (threadIdx.x == 100) {
+    value = n;
+    __threadfence_block();
+    ready = 1;
+  }
+  while (ready == 0) continue;
+  __threadfence_block();
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = value;
+}
+
+KERNEL(watches_the_clock) {
+  for (const long long start = clock64(); clock64() - start < 1'000'000;) continue;
+}

@@ -1,0 +1,131 @@
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include "loaded_kernels.hpp"
+#include "trace/stream.hpp"
+
+namespace warplab::emulator {
+namespace {
+
+struct Outcome {
+  LaunchResult result;
+  std::vector<float> data;
+};
+
+constexpr std::uint32_t kBlocks = 2048;
+constexpr std::uint32_t kThreads = 128;
+
+Outcome run_workload(const std::string& name, int argument, const Launch& launch, int cores = 1) {
+  setenv("WARPLAB_EMULATOR_THREADS", std::to_string(cores).c_str(), 1);
+  LoadedKernels kernels("workloads");
+  unsetenv("WARPLAB_EMULATOR_THREADS");
+  constexpr std::size_t kFloats = kBlocks * kThreads;
+  const std::pair<Address, std::int64_t> parameters{kernels.zeros(kFloats * sizeof(float)),
+                                                    argument};
+  kernels.device.memory().name_buffer(parameters.first, kFloats, "data", {"float", sizeof(float)});
+  Outcome outcome{kernels.run(name, launch, parameters),
+                  kernels.download<float>(parameters.first, kFloats)};
+  outcome.result.run.seconds = 0;
+  return outcome;
+}
+
+Counts counts_of_a_warp(const std::string& name, int argument = 0) {
+  return run_workload(name, argument, {.block{32, 1, 1}}).result.run.counts;
+}
+
+Launch whole_grid() { return {.grid{kBlocks, 1, 1}, .block{kThreads, 1, 1}}; }
+
+std::string all_that_is_reported(const LaunchResult& result) {
+  std::string events = encode_event(result.run);
+  for (const Finding& finding : result.findings) events += encode_event(finding);
+  return events;
+}
+
+TEST(Cores, DoNotChangeTheResult) {
+  const std::tuple<const char*, int, std::size_t> cases[] = {{"increment", 1, 0},
+                                                             {"increment_with_a_race", 5, 1},
+                                                             {"increment_with_a_race", 100'000, 1},
+                                                             {"increment_with_a_race", 200'000, 1},
+                                                             {"sum_with_atomics", 0, 0}};
+  for (const auto& [name, argument, findings] : cases) {
+    const Outcome alone = run_workload(name, argument, whole_grid());
+    EXPECT_EQ(alone.result.findings.size(), findings) << name;
+    for (const int cores : {2, 7}) {
+      const Outcome together = run_workload(name, argument, whole_grid(), cores);
+      EXPECT_TRUE(together.data == alone.data) << name;
+      EXPECT_TRUE(all_that_is_reported(together.result) == all_that_is_reported(alone.result))
+          << name;
+    }
+  }
+}
+
+TEST(ScheduleSeed, ChangesTheOrderOfAtomicsButRunsEveryBlock) {
+  Launch launch = whole_grid();
+  const float in_order = run_workload("sum_with_atomics", 0, launch).data[0];
+  launch.schedule_seed = 1;
+  const float shuffled = run_workload("sum_with_atomics", 0, launch).data[0];
+  EXPECT_NE(shuffled, in_order);
+  EXPECT_NEAR(shuffled, in_order, 0.05);
+  EXPECT_TRUE(run_workload("increment", 1, launch, 2).data ==
+              std::vector<float>(kBlocks * kThreads, 1));
+}
+
+TEST(Sampling, ScalesCountsAndReachesTheLastBlock) {
+  Launch launch = whole_grid();
+  const KernelRun whole = run_workload("increment", 1, launch).result.run;
+  launch.sample_work = 1000;
+  const Outcome sampled = run_workload("increment", 1, launch);
+  const KernelRun& run = sampled.result.run;
+  EXPECT_LT(std::count(sampled.data.begin(), sampled.data.end(), 1), 100 * kThreads);
+  EXPECT_EQ(run.counts.instructions, whole.counts.instructions);
+  EXPECT_EQ(run.footprint_load_sectors, whole.counts.global_load_sectors);
+  EXPECT_EQ(run.reach.at(0).offset, kBlocks * kThreads * sizeof(float) - 1);
+  EXPECT_EQ(run_workload("sum_with_atomics", 0, launch).result.run.hottest_atomic,
+            kBlocks * kThreads);
+}
+
+TEST(Counts, SectorsFollowTheStride) {
+  EXPECT_EQ(counts_of_a_warp("increment", 1).global_load_sectors, 4U);
+  const Counts strided = counts_of_a_warp("increment", 32);
+  EXPECT_EQ(strided.global_store_requests, 1U);
+  EXPECT_EQ(strided.global_store_sectors, 32U);
+  EXPECT_EQ(strided.global_ideal_sectors, 8U);
+}
+
+TEST(Counts, PaddingRemovesBankConflicts) {
+  EXPECT_EQ(counts_of_a_warp("column_of_a_tile", 32).shared_store_conflicts, 31U);
+  EXPECT_EQ(counts_of_a_warp("column_of_a_tile", 32).shared_load_conflicts, 15U);
+  EXPECT_EQ(counts_of_a_warp("column_of_a_tile", 33).shared_store_conflicts, 0U);
+}
+
+TEST(Counts, OnlyChainedLoadsWaitInTurn) {
+  EXPECT_EQ(counts_of_a_warp("independent_loads").global_load_waits, 1U);
+  EXPECT_EQ(counts_of_a_warp("chained_loads").global_load_waits, 3U);
+}
+
+TEST(Counts, LanesMeetAgainAfterALoop) {
+  const Counts counts = counts_of_a_warp("meets_after_a_loop");
+  EXPECT_EQ(counts.divergent_branches, 3U);
+  EXPECT_EQ(counts.global_store_requests, 1U);
+}
+
+TEST(Counts, AtomicsOnOneAddressContend) {
+  const KernelRun run =
+      run_workload("sum_with_atomics", 0, {.grid{2, 1, 1}, .block{32, 1, 1}}).result.run;
+  EXPECT_EQ(run.counts.atomic_conflicts, 62U);
+  EXPECT_EQ(run.hottest_atomic, 64U);
+}
+
+TEST(Unsupported, IsRefusedByNameAtItsLine) {
+  const LaunchResult result = run_workload("uses_tensor_cores", 0, {}).result;
+  EXPECT_EQ(result.fault, Fault::kUnsupported);
+  EXPECT_TRUE(result.findings.empty());
+  EXPECT_TRUE(result.unsupported.at(0).feature.starts_with("tensor cores"));
+  const std::string source = read_whole_file(KERNEL_SOURCE_DIR "/workloads.cu");
+  EXPECT_EQ(result.unsupported[0].line,
+            1 + std::count(source.begin(), source.begin() + source.find("ldmatrix"), '\n'));
+}
+
+}  // namespace
+}  // namespace warplab::emulator
