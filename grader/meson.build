@@ -1,5 +1,8 @@
 grader_include = include_directories('.')
-fmt_dep = dependency('fmt', include_type: 'system')
+fmt_dep = declare_dependency(
+  dependencies: dependency('fmt', include_type: 'system'),
+  compile_args: '-DFMT_DEPRECATED_HEAVY_CORE',  # in fmt 12, core.h has no format() without it
+)
 json_dep = dependency('nlohmann_json', include_type: 'system')
 gtest_dep = dependency('gtest', include_type: 'system')
 threads_dep = dependency('threads')
