@@ -18,4 +18,5 @@ benchmark_programs += executable('warplab-bench', benchmark_sources,
   override_options: cold_unit,
   build_by_default: false,
 )
+subdir('estimates')
 alias_target('benchmarks', benchmark_programs)

@@ -1,0 +1,5 @@
+benchmark_programs += executable('warplab-estimates', 'main.cpp', 'versions.cpp',
+  dependencies: benchmark_deps,
+  override_options: cold_unit,
+  build_by_default: false,
+)
