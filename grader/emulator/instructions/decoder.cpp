@@ -16,7 +16,7 @@ struct Tables {
     for (const auto add :
          {add_integer_instructions, add_bit_instructions, add_comparison_instructions,
           add_conversion_instructions, add_move_instructions, add_memory_instructions,
-          add_collective_instructions, add_control_instructions}) {
+          add_collective_instructions, add_control_instructions, add_video_instructions}) {
       add(general);
     }
     add_float_instructions(floats);

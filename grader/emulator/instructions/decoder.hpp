@@ -18,6 +18,7 @@ using InstructionTable = std::unordered_map<std::string_view, void (*)(Decoder&)
 
 void add_integer_instructions(InstructionTable& table);
 void add_bit_instructions(InstructionTable& table);
+void add_video_instructions(InstructionTable& table);
 void add_comparison_instructions(InstructionTable& table);
 void add_conversion_instructions(InstructionTable& table);
 void add_move_instructions(InstructionTable& table);
