@@ -57,17 +57,38 @@ std::string reason_to_stop() {
   return verdict.cases_failed >= kMostFailedCases ? "earlier cases failed" : "";
 }
 
+// check_cuda prints "FILE:LINE: what failed" and exits, which says as much as a finding.
+std::vector<Finding> failed_cuda_check(const std::string& printed) {
+  const std::vector<std::string_view> lines = split_lines(printed);
+  std::array<char, 256> file{};
+  std::array<char, 256> error{};
+  int line = 0;
+  if (lines.empty() || std::sscanf(std::string(lines.back()).c_str(), "%255[^:]:%9d: %255[^\n]",
+                                   file.data(), &line, error.data()) != 3) {
+    return {};
+  }
+  return {{.kind = "api-error",
+           .file = file.data(),
+           .line = line,
+           .message = std::string("a CUDA call failed: ") + error.data(),
+           .cause = "An argument is wrong here, or a kernel launched earlier has failed."}};
+}
+
 void record_failure(Device& device, const CaseFailure& failure) {
   device.gather_findings();
+  std::vector<Finding> findings = device.findings();
+  if (findings.empty() && std::string_view(failure.what()).ends_with("exit(1)")) {
+    findings = failed_cuda_check(device.printed());
+  }
   std::vector<Finding>& all = present->verdict.findings;
-  for (const Finding& finding : device.findings()) {
+  for (const Finding& finding : findings) {
     const auto same = [&](const Finding& known) {
       return known.kind == finding.kind && known.file == finding.file && known.line == finding.line;
     };
     if (std::none_of(all.begin(), all.end(), same)) all.push_back(finding);
   }
   // A finding is the cause of whatever else went wrong.
-  present->topic = device.findings().empty() ? failure.topic : device.findings().front().kind;
+  present->topic = findings.empty() ? failure.topic : findings.front().kind;
   std::string message = device.scenario().empty() ? "" : device.scenario() + ": ";
   message += failure.what();
   std::string printed = device.printed();

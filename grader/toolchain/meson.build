@@ -13,7 +13,7 @@ host_compiler = find_program(cpp.cmd_array()[-1]).full_path()
 nvcc_flags = [
   '-std=c++20', '-O2', '-lineinfo', '-Xfatbin=-compress=false', '-DNVTX_DISABLE',
   '-ccbin', host_compiler,
-  '-Xcompiler=-fPIC,-g1,-fno-optimize-sibling-calls,-Wall',
+  '-Xcompiler=-fPIC,-gdwarf-4,-g1,-fno-optimize-sibling-calls,-Wall',
 ]
 nvcc_arch_flags = ['-gencode=arch=compute_80,code=compute_80']
 

@@ -29,7 +29,12 @@ constexpr std::array<Workload, 11> kVectors{{{1 << 12},
                                              {1 << 28}}};
 
 // Adds a Timing for each peer, whose time stands in the baseline's place.
-void race_peers(Device& device, const Trial& trial, std::size_t shift = 0) {
+void race_peers(Device& device, Trial trial, std::size_t shift = 0) {
+  // cuBLAS carries a runtime of its own, whose launches the worker cannot count.
+  trial.verify = [verify = trial.verify](Activity activity) {
+    ++activity.usage.launches;
+    verify(activity);
+  };
   std::vector<Contender> contenders;
   for (Step step = trial.submission; step.module < device.session().job().modules.size();
        ++step.module) {

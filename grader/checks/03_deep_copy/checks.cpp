@@ -8,7 +8,7 @@ const FactorShape kPlain{3, 4, 4, {2, 2}};
 const FactorShape kPaddedAndRagged{5, 3, 7, {4, 1, 0, 9}};
 
 std::string describe(const FactorShape& shape) {
-  return fmt::format("a {} x {} matrix with row stride {}, and {} variables", shape.rows,
+  return fmt::format("rows = {}, columns = {}, row_stride = {}, variable_count = {}", shape.rows,
                      shape.columns, shape.row_stride, shape.key_counts.size());
 }
 
@@ -138,7 +138,8 @@ CHECK_CASE(arena, from_0_to_5_factors) {
 }
 
 CHECK_CASE(arena, odd_numbers_of_ints_before_doubles) {
-  check_arena(device, {{1, 1, 1, {1}}, {1, 1, 1, {3, 0, 2}}, {1, 1, 1, {2}}, {0, 0, 0, {}}, kPlain});
+  check_arena(device,
+              {{1, 1, 1, {1}}, {1, 1, 1, {3, 0, 2}}, {1, 1, 1, {2}}, {0, 0, 0, {}}, kPlain});
 }
 
 CHECK_CASE(arena, hundreds_of_factors_and_a_large_one) {

@@ -36,6 +36,9 @@ inline Trial arena_trial(Device& device, std::size_t count) {
   const auto values =
       std::make_shared<std::vector<FactorValue>>(random_factors(device.random(), shapes));
   const auto host = std::make_shared<HostFactors>(device, *values);
+  // As in any real program, something else is on the card. Otherwise each timed call would also
+  // pay for the driver's first pool of memory, which costs more than the upload.
+  device.bare<char>("resident", 1);
   return {.description = with_commas(count) + " factors",
           .clock = Clock::kWall,
           .submission = STUDENT(upload_factors)(host->root(), count),

@@ -77,7 +77,8 @@ LARGE_CASE(coalesced_add, bandwidth_against_chunk_size) {
 }
 
 void check_transpose(Device& device, std::size_t rows, std::size_t cols, std::size_t shift = 0) {
-  device.begin(matrix_scenario(rows, cols) + (shift > 0 ? " that is only float-aligned" : ""));
+  device.begin(matrix_scenario(rows, cols) +
+               (shift > 0 ? ", pointers that are only float-aligned" : ""));
   const std::vector<float> in = device.random().values(rows * cols);
   const auto out = device.output<float>("out", in.size(), {3 * shift});
   const Activity activity =

@@ -12,7 +12,7 @@
 namespace warplab {
 
 inline std::string matrix_scenario(std::size_t rows, std::size_t cols) {
-  return fmt::format("a {} x {} matrix", with_commas(rows), with_commas(cols));
+  return fmt::format("{} x {} floats", with_commas(rows), with_commas(cols));
 }
 
 inline Trial transpose_trial(Device& device, std::size_t rows, std::size_t cols,
@@ -33,7 +33,9 @@ inline Trial transpose_trial(Device& device, std::size_t rows, std::size_t cols,
           .refresh = [=, &device] { in->refill(device); },
           .verify =
               [=, &device](const Activity& activity) {
-                const auto mirrored = [&](std::size_t i) { return (*in)[i % rows * cols + i / rows]; };
+                const auto mirrored = [&](std::size_t i) {
+                  return (*in)[i % rows * cols + i / rows];
+                };
                 sampler.expect_values(device, out, mirrored, rows);
                 sampler.expect_unchanged(device, *in);
                 expect_done_on_device(activity, n * sizeof(float));
