@@ -24,9 +24,16 @@ struct AutogradeArguments {
   int seconds = 540;  // Gradescope gives nothing at all for a run of over 10 minutes
 };
 
-// Below the container's 768 MB, so that the kernel never has to choose whom to kill.
-constexpr SandboxLimits kContainerLimits{.memory_megabytes = 700};
 constexpr int kContainerCompileSeconds = 120;
+
+// Just below the container's memory, so that the kernel never has to choose whom to kill.
+SandboxLimits container_limits() {
+  constexpr int kOurOwnMegabytes = 32;
+  SandboxLimits limits;
+  limits.memory_megabytes =
+      std::min(limits.memory_megabytes, usable_megabytes() - kOurOwnMegabytes);
+  return limits;
+}
 
 TaskResult grade_answer(const Grader& grader, const TaskFiles& files) {
   const TemporaryFolder work;
@@ -46,7 +53,7 @@ int autograde(const AutogradeArguments& arguments) {
   answers.review.insert(answers.review.end(), answers.notes.begin(), answers.notes.end());
   const Grader grader(course, {.seed = random_seed(),
                                .cache = default_cache_folder(),
-                               .confine = unprivileged_user(kContainerLimits),
+                               .confine = unprivileged_user(container_limits()),
                                .emulator_threads = 1,
                                .compile_seconds = kContainerCompileSeconds});
   Report report = grader.blank_report();

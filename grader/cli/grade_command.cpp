@@ -62,7 +62,10 @@ void grade_here(const GradeArguments& arguments, const Course& course, const Bac
                 const Confinement& sandbox, const std::vector<ClassJob>& jobs,
                 const Conditions& conditions) {
   if (jobs.empty()) return;
-  const std::size_t threads = arguments.jobs > 0 ? arguments.jobs : usable_cores();
+  constexpr int kMegabytesToCompile = 1024;  // a file with Thrust takes most of that
+  const std::size_t affordable = std::max(1, usable_megabytes() / kMegabytesToCompile);
+  const std::size_t threads =
+      arguments.jobs > 0 ? arguments.jobs : std::min(usable_cores(), affordable);
   const std::size_t cores_each =
       std::max<std::size_t>(1, usable_cores() / std::min(threads, jobs.size()));
   const Grader grader(course, {.backend = backend,

@@ -14,6 +14,7 @@ namespace {
 
 // The download may be this many times as large as an archive inside it.
 constexpr std::uint64_t kDownloadFactor = 20;
+constexpr std::size_t kLongestName = 1000;
 
 bool is_litter(std::string_view name) {
   const std::string lower = lowercase(name);
@@ -87,7 +88,10 @@ class Stocktaker {
   };
 
   void add_link(const fs::path& name) {
-    items.push_back({name, false, {}, "is a link or a device, and those are not followed"});
+    items.push_back({name});
+    if (is_source(name) || archive_stem(name.filename().string()) || !name.has_extension()) {
+      items.back().problem = "is a link or a device, and those are not followed";
+    }
   }
 
   // Whether its contents are wanted.
@@ -135,6 +139,7 @@ class Stocktaker {
   void read_archive(const fs::path& file, const fs::path& prefix, Budget& budget) {
     ArchiveReader reader(file);
     while (std::optional<ArchiveEntry> entry = reader.next()) {
+      if (entry->name.size() > kLongestName) throw BadArchive("holds a name of over 1,000 bytes");
       std::replace(entry->name.begin(), entry->name.end(), '\\', '/');
       const fs::path written = entry->name;
       budget.spend(reader.can_skip() ? 0 : entry->size);

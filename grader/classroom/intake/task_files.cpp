@@ -44,7 +44,8 @@ void drop_side_copies(Candidates& candidates, const Lab& lab, const std::string&
     const std::string root = folder.substr(0, folder.size() - place.size());
     const bool touched = essence_of(answer->stored) != skeleton;
     std::erase_if(candidates, [&](const HandedIn* other) {
-      return other->name.starts_with(touched ? root : root + "solutions/") &&
+      const auto lies_in = [&](const char* part) { return other->name.starts_with(root + part); };
+      return (touched ? lies_in("") : lies_in("solutions/") || lies_in("examples/")) &&
              other->upload == answer->upload && fs::path(other->name).parent_path() != folder;
     });
   }
@@ -67,6 +68,8 @@ bool is_later(const HandedIn& item, const HandedIn& other) {
 
 // Null when no candidate is clearly the one. `rivals` is left with the other, different attempts.
 const HandedIn* choose(Candidates& rivals, const Selection& selection) {
+  constexpr std::size_t kMostRivals = 100;
+  if (rivals.size() > kMostRivals) return nullptr;
   if (rivals.size() == 1) return std::exchange(rivals, {}).front();
   const std::string skeleton = essence_of(selection.lab->folder / selection.task->file_name());
   std::map<const HandedIn*, std::string> texts;

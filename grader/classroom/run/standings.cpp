@@ -17,6 +17,11 @@ std::string reason_to_look(const TaskResult& result) {
       if (result.explanation.find(limit) != std::string::npos) return "compiling hit a limit";
     }
   }
+  for (const Failure& failure : result.failures) {
+    // By the clock, which a busy machine can run out too.
+    if (failure.message.find("did not return within") != std::string::npos)
+      return "ran out of time";
+  }
   return result.review;
 }
 

@@ -26,6 +26,7 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <string>
 #include <vector>
 
@@ -68,7 +69,7 @@ void filter_system_calls() {
       refuse,
   };
   for (const unsigned call : {SYS_setsid, SYS_setpgid, SYS_ptrace, SYS_unshare, SYS_mount,
-                              SYS_keyctl, SYS_add_key, SYS_bpf, SYS_shmget}) {
+                              SYS_keyctl, SYS_add_key, SYS_bpf}) {
     program.insert(program.end(), {BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1), refuse});
   }
   // The NVIDIA driver needs a local socket.
@@ -106,26 +107,24 @@ void close_other_descriptors() {
   }
 }
 
+// Empty once the process has gone.
+std::string process_file(const fs::path& path) {
+  std::string text;
+  std::getline(std::ifstream(path), text, '\0');
+  return text;
+}
+
+long status_field(const std::string& status, const std::string& name) {
+  const std::size_t at = status.find("\n" + name + ":");
+  return at == std::string::npos ? 0 : std::atol(status.c_str() + at + name.size() + 2);
+}
+
 void add_process(const fs::path& folder, Use& use) {
-  std::FILE* file = std::fopen((folder / "stat").c_str(), "r");
-  if (file == nullptr) return;
-  char line[1024] = {};
-  const bool read = std::fread(line, 1, sizeof line - 1, file) > 0;
-  std::fclose(file);
-  const char* after_name = std::strrchr(line, ')');
-  long group = 0;
-  long threads = 0;
-  long pages = 0;
-  // Fields 5, 20 and 24 of proc(5).
-  if (read && after_name != nullptr &&
-      std::sscanf(after_name,
-                  ") %*s %*s %ld %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %ld %*s "
-                  "%*s %*s %ld",
-                  &group, &threads, &pages) == 3 &&
-      group == ::getpid()) {
-    use.threads += threads;
-    use.memory += pages * ::getpagesize();
-  }
+  if (::getpgid(std::stoi(folder.filename())) != ::getpid()) return;
+  const std::string status = process_file(folder / "status");
+  use.threads += std::max(1L, status_field(status, "Threads"));
+  // Pages of programs and libraries can be dropped, and cost the machine nothing.
+  use.memory += (status_field(status, "VmRSS") - status_field(status, "RssFile")) * 1024;
 }
 
 long bytes_in(const fs::path& folder) {
@@ -203,10 +202,7 @@ int main(int argc, char** argv) {
   const uid_t user = std::stoi(argv[4]);
 
   // When the machine runs out of memory, this goes before the grader does.
-  if (std::FILE* score = std::fopen("/proc/self/oom_score_adj", "w")) {
-    std::fputs("1000", score);
-    std::fclose(score);
-  }
+  std::ofstream("/proc/self/oom_score_adj") << 1000;
   close_other_descriptors();
   ::prctl(PR_SET_DUMPABLE, 0);
   require(::getpgrp() == ::getpid() || ::setpgid(0, 0) == 0, "cannot start a process group");

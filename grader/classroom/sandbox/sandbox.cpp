@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <fstream>
 #include <stdexcept>
 
 #include "classroom/sandbox/mounts.hpp"
@@ -60,6 +61,15 @@ std::string trial_failure(const Confinement& confine) {
 }
 
 }  // namespace
+
+int usable_megabytes() {
+  long bytes = ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE);
+  for (const char* file :
+       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    if (long limit = 0; std::ifstream(file) >> limit) bytes = std::min(bytes, limit);
+  }
+  return static_cast<int>(bytes >> 20);
+}
 
 Confinement bubblewrap_sandbox(std::vector<fs::path> secrets, const SandboxLimits& limits) {
   for (const fs::path& folder : private_folders()) secrets.push_back(folder);

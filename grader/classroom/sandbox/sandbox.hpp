@@ -14,6 +14,9 @@ struct SandboxLimits {
   int disk_megabytes = 512;
 };
 
+// The machine's, or its container's if that is less.
+int usable_megabytes();
+
 // No network, no environment but the command's, and no files but the tools and what it is given.
 // `secrets` stay hidden even when they lie among the tools, as the course does.
 // Throws, saying how to get one, when the machine has no sandbox.

@@ -7,6 +7,7 @@ root=$(cd "$(dirname "$0")/../../.." && pwd)
 [[ ${1:-} == --isolated ]] || exec unshare --net --uts --pid --fork --mount-proc "$0" --isolated
 hostname localhost
 ip link set lo up
+ip address add 127.0.0.2/8 dev lo # or getaddrinfo sees no IPv4 at all
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT # the daemons end with the namespace
