@@ -8,8 +8,9 @@ project('warplab', 'cpp',
 fs = import('fs')
 cpp = meson.get_compiler('cpp')
 add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
-# g++ 12 sees overlapping copies inside std::string that are not there.
-add_project_arguments('-Wno-restrict', language: 'cpp')
+# False alarms: g++ 12's about std::string, g++ 13's about any function that returns a reference.
+add_project_arguments(cpp.get_supported_arguments('-Wno-restrict', '-Wno-dangling-reference'),
+                      language: 'cpp')
 
 # A handout may hold only some of them.
 labs = []

@@ -55,7 +55,7 @@ std::vector<const toml::node*> list_of(const toml::table& table, std::string_vie
   return items;
 }
 
-const toml::table& table_of(const toml::node& node, std::initializer_list<std::string> keys) {
+const toml::table& table_of(const toml::node& node, const std::vector<std::string>& keys) {
   if (!node.is_table()) refuse(node.source(), "expected a table of " + join(keys, ", "));
   allow_only(*node.as_table(), keys);
   return *node.as_table();

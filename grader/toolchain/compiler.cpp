@@ -32,6 +32,19 @@ void erase_all(std::string& text, const std::string& unwanted) {
   }
 }
 
+// Such a failure says nothing about the code. The sandbox's own limits do.
+bool was_killed_from_outside(const Outcome& outcome) {
+  if (outcome.timed_out || outcome.errors.find("stopped for using") != std::string::npos)
+    return false;
+  for (const std::string_view line : split_lines(outcome.errors)) {
+    if (line == "Killed" || line.ends_with(": Killed signal terminated program cc1plus") ||
+        (line.starts_with("nvcc error") && line.find("signal 9") != std::string_view::npos)) {
+      return true;
+    }
+  }
+  return outcome.signal != 0;
+}
+
 Outcome run_nvcc(Command command, const Build& build, const fs::path& folder,
                  const Confinement& confine, int seconds) {
   for (const InputFile& input : build.inputs)
@@ -92,6 +105,9 @@ Built Compiler::build(const Build& build) const {
   std::string messages = outcome.errors + outcome.output;
   erase_all(messages, workshop.path().string() + "/");
   if (!outcome.succeeded()) {
+    if (was_killed_from_outside(outcome)) {
+      throw std::runtime_error("the compiler was killed, perhaps for lack of memory:\n" + messages);
+    }
     prove_that_nvcc_works();
     if (outcome.timed_out) {
       messages = fmt::format("error: compiling did not end within {} seconds\n", seconds_allowed_);
