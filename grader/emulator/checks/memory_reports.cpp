@@ -169,7 +169,7 @@ void report_race(Warp& warp, const Request& request, unsigned lane, Record earli
   add_finding(warp, "race", line,
               fmt::format("{} {} {}, and {} {} it at line {}, with nothing to order them",
                           name_lane(warp, lane), verb_for(later.access),
-                          describe(warp, request.addresses()[lane], later.access),
+                          describe(warp, request.address(lane), later.access),
                           is_self ? "another thread" : name_thread(worker, thread, block),
                           verb_for(first.access), other.line),
               race_cause(warp, first.access, later.access, thread, block))

@@ -84,7 +84,7 @@ void observe_flags(Warp& warp, const Request& request) {
     std::uint64_t value = 0;
     std::memcpy(&value, request.bytes(lane),
                 std::min<std::size_t>(request.instruction->access.width, 8));
-    warp.poll(request.addresses()[lane] + value);
+    warp.poll(request.address(lane) + value);
     if (request.region->pages == nullptr) return;
     const auto [page, word] = word_at(request, lane);
     if (page.updates == nullptr) return;
@@ -96,9 +96,8 @@ void RaceCheck::start_writing(Warp& warp, const Region& region, Page& page) {
   Worker& worker = *warp.worker;
   page.write = static_cast<Record*>(region.pool->take_zeros());
   if (region.space != Space::kGlobal) return;
-  const std::size_t index = &page - region.pages;
-  worker.regions.written.push_back({region.allocation, index, &page});
-  if (worker.undo != nullptr) worker.undo->save(region, index);
+  worker.regions.note_first_write(region, page);
+  if (worker.undo != nullptr) worker.undo->save(region, &page - region.pages);
 }
 
 void RaceCheck::check_reads(Warp& warp, const Request& request, unsigned lane, unsigned count,

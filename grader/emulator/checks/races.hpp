@@ -18,6 +18,8 @@ class RaceCheck {
       : warp_(warp),
         request_(request),
         pages_(request.region->pages),
+        steps_(request.shape->steps.data()),
+        start_(request.start - request.region->origin),
         own_since_(request.region->space == Space::kShared ? 0
                                                            : record::at(warp.block->order.resumed)),
         barrier_(record::at(warp.block->order.barrier)) {
@@ -79,8 +81,11 @@ class RaceCheck {
       order.acquired = std::max(order.acquired, updates.latest);
     // One atomic after another, with no barrier between, leaves the first one's record.
     const Record old = page.write[run.word];
-    if ((old & record::kStrong) == 0 || (old >= own_since_ && old < barrier_) ||
-        may_race_reads(run)) {
+    const bool superseded = old >= own_since_ && old < barrier_;
+    const bool clear = !may_race_reads(run);
+    if (clear && Width == kWordBytes && (old == 0 || (superseded && own_since_ == 0))) {
+      page.write[run.word] = run.first;
+    } else if (!clear || superseded || (old & record::kStrong) == 0) {
       check_writes(warp_, request_, lane, 1, run.first, nullptr);
     }
     updates.latest = record::clock_of(lane_zero_);
@@ -102,7 +107,7 @@ class RaceCheck {
 
   template <unsigned Width>
   Run<Width> run_at(unsigned lane, unsigned count) const {
-    const std::size_t offset = request_.offset(lane);
+    const std::size_t offset = start_ + steps_[lane];
     return {pages_ + offset / kPageBytes, offset / kWordBytes % kPageWords, count * words_in(Width),
             (lane_zero_ + lane) | Record{bytes_of(offset, Width)} << record::kBytesShift};
   }
@@ -140,7 +145,10 @@ class RaceCheck {
 
   Warp& warp_;
   const Request& request_;
+  // Copies, which stay in registers while memory is written.
   Page* pages_;
+  const std::int64_t* steps_;
+  std::size_t start_;
   Record own_since_;
   Record barrier_;
   Record lane_zero_;

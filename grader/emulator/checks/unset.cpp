@@ -57,7 +57,7 @@ Taint new_taint(Warp& warp, const Request& request, unsigned lane, std::size_t s
   const Instruction& load = *request.instruction;
   const Type element = load.access.element;
   const bool may_be_padding = element.is_integer() && (element.bytes < kWordBytes || load.out[1]);
-  return {&load, request.addresses()[lane] + skipped, line_of(warp, load),
+  return {&load, request.address(lane) + skipped, line_of(warp, load),
           static_cast<std::uint16_t>(warp.thread(lane)),
           may_be_padding ? Taint::kPadding : Taint::kCopied};
 }

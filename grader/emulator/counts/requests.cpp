@@ -9,14 +9,13 @@ constexpr unsigned kBanks = 32;
 
 // Those of `lanes` whose address, in units of 2^shift bytes, no lower one of them has.
 LaneMask first_of_each(const Request& request, LaneMask lanes, int shift) {
-  const Address* addresses = request.addresses();
   std::array<std::uint8_t, 256> holders{};  // a hash table of lane + 1
   LaneMask firsts = 0;
   for_each_lane(lanes, [&](unsigned lane) {
-    const Address key = addresses[lane] >> shift;
+    const Address key = request.address(lane) >> shift;
     auto slot = static_cast<std::uint8_t>(key * 0x9e3779b97f4a7c15 >> 56);
     for (; holders[slot] != 0; ++slot) {
-      if (addresses[holders[slot] - 1] >> shift == key) return;
+      if (request.address(holders[slot] - 1) >> shift == key) return;
     }
     holders[slot] = lane + 1;
     firsts |= kLaneBit[lane];
@@ -49,14 +48,12 @@ bool lanes_pair_up(const Request& request, unsigned distance) {
   return paired;
 }
 
-}  // namespace
-
 Footprint scattered_footprint(const Request& request) {
   Footprint footprint;
   Address previous = 0;
   bool ascending = true;
   for_each_lane(request.lanes & ~request.repeats, [&](unsigned lane) {
-    const Address address = request.addresses()[lane];
+    const Address address = request.address(lane);
     ascending &= address > previous;
     ++footprint.places;
     footprint.sectors += (address ^ previous) >= kSectorBytes ? 1 : 0;
@@ -88,6 +85,13 @@ unsigned scattered_bank_conflicts(const Request& request) {
   return conflicts;
 }
 
+}  // namespace
+
+Footprint measure_footprint(const Request& request) {
+  if (request.region->space != Space::kShared) return scattered_footprint(request);
+  return {.bank_conflicts = scattered_bank_conflicts(request)};
+}
+
 void keep_example(Warp& warp, const Request& request, LineTally& line, LineTally::Kind kind,
                   std::uint64_t score) {
   static constexpr const char* kSpaces[] = {"global", "global", "shared", "shared", "constant"};
@@ -110,7 +114,7 @@ void count_in_sample(Warp& warp, const Request& request) {
   Address previous = 0;
   Address highest = 0;
   for_each_lane(request.lanes, [&](unsigned lane) {
-    const Address address = request.addresses()[lane];
+    const Address address = request.address(lane);
     highest = std::max(highest, address);
     if (std::exchange(previous, address / kSectorBytes) == address / kSectorBytes) return;
     if (sample.block_sectors[direction].insert(previous).second) ++sample.footprint[direction];
@@ -132,7 +136,7 @@ void count_atomic(Warp& warp, const Request& request) {
   if (!global || warp.worker->checks_everything()) return;
   count_in_sample(warp, request);
   for_each_lane(request.lanes, [&](unsigned lane) {
-    Sample::Target& target = tally.sample.targets[request.addresses()[lane]];
+    Sample::Target& target = tally.sample.targets[request.address(lane)];
     if (target.atomics++ == 0) target.first_block = warp.block->index;
     if (target.first_block != warp.block->index) target.from_many_blocks = true;
   });

@@ -12,6 +12,8 @@ namespace {
 
 constexpr int kFewRuns = 4;
 
+using Chunk = std::uint32_t __attribute__((vector_size(32), aligned(1)));
+
 // Each lane's bytes, side by side, as they are in memory.
 template <unsigned Width>
 struct alignas(64) Staging {
@@ -26,8 +28,13 @@ void for_each_run(const Request& request, Visit visit) {
     const unsigned page_room = (kPageBytes - request.offset(lane) % kPageBytes) / Width;
     const unsigned count =
         std::min<unsigned>(1 + std::countr_one(request.follows >> lane >> 1), page_room);
-    if (count == kLanes) return visit(0, kLanes);  // constants let the compiler unroll
-    visit(lane, count);
+    // Constants let the compiler unroll.
+    if (count == kLanes) return visit(0, kLanes);
+    if (Width == kWordBytes && count == kLanes / 2) {
+      visit(lane, kLanes / 2);
+    } else {
+      visit(lane, count);
+    }
     rest &= ~lowest_lanes(lane + count);
   }
 }
@@ -42,41 +49,97 @@ template <unsigned Width>
 bool all_set(const ByteMask* set, std::size_t offset, unsigned lanes) {
   const ByteMask needed = bytes_of(offset, Width);
   const ByteMask* marks = set + offset / kWordBytes;
+  if (constexpr std::uint64_t kEight = 0x0101010101010101 * kWholeWord;
+      lanes * words_in(Width) % 8 == 0) {
+    std::uint64_t all = kEight;
+    const std::size_t words = lanes * words_in(Width);
+#pragma GCC unroll 16
+    for (std::size_t word = 0; word < words; word += 8) {
+      std::uint64_t eight = 0;
+      std::memcpy(&eight, marks + word, sizeof eight);
+      all &= eight;
+    }
+    return all == kEight;
+  }
   ByteMask common = needed;
   for (std::size_t word = 0; word < lanes * words_in(Width); ++word) common &= marks[word];
   return common == needed;
+}
+
+// A copy of where a request's bytes are, which stays in registers while memory is written.
+struct Layout {
+  explicit Layout(const Request& request)
+      : data(request.region->data),
+        set(request.region->set),
+        steps(request.shape->steps.data()),
+        start(request.start - request.region->origin),
+        lane_stride(request.region->lane_stride) {}
+
+  std::size_t offset(unsigned lane) const { return start + steps[lane]; }
+  std::byte* bytes(unsigned lane) const { return data + offset(lane) + lane * lane_stride; }
+
+  std::byte* data;
+  ByteMask* set;
+  const std::int64_t* steps;
+  std::size_t start;
+  std::size_t lane_stride;
+};
+
+// GCC's memcpy of a known size goes 16 bytes at a time, which stalls the wider loads that follow.
+template <unsigned Width>
+void copy_run(std::byte* to, const std::byte* from, unsigned lanes) {
+  if (lanes * Width % sizeof(Chunk) != 0) {
+    std::memcpy(to, from, lanes * Width);
+    return;
+  }
+#pragma GCC unroll 16
+  for (unsigned i = 0; i < lanes * Width / sizeof(Chunk); ++i) {
+    reinterpret_cast<Chunk*>(to)[i] = reinterpret_cast<const Chunk*>(from)[i];
+  }
+}
+
+template <unsigned Width>
+void gather(const Request& request, const Layout& layout, std::byte* values) {
+  if (request.repeats == ~LaneMask{1} && (Width == 4 || Width == 8)) {
+    std::conditional_t<Width == 8, std::uint64_t, std::uint32_t> value;
+    std::memcpy(&value, layout.bytes(0), sizeof value);
+    std::fill_n(reinterpret_cast<decltype(value)*>(values), kLanes, value);
+  } else if (request.lanes == kAllLanes && layout.lane_stride == 0) {
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < kLanes; ++lane) {
+      std::memcpy(values + lane * Width, layout.data + layout.offset(lane), Width);
+    }
+  } else {
+    for_each_lane(request.lanes, [&](unsigned lane) {
+      std::memcpy(values + lane * Width, layout.bytes(lane), Width);
+    });
+  }
 }
 
 template <unsigned Width>
 void load_request(Warp& warp, const Request& request, std::byte* values) {
   const Region& region = *request.region;
   const RaceCheck races(warp, request);
+  const Layout layout(request);
+  const bool recorded = region.pages != nullptr;
   bool set = true;
   const auto check = [&](unsigned lane, unsigned count) {
-    if (region.pages != nullptr) races.read<Width>(lane, count);
-    if (region.set != nullptr && !all_set<Width>(region.set, request.offset(lane), count))
+    if (recorded) races.read<Width>(lane, count);
+    if (layout.set != nullptr && !all_set<Width>(layout.set, layout.offset(lane), count))
       set = false;
   };
   if (goes_by_runs<Width>(request)) {
     for_each_run<Width>(request, [&](unsigned lane, unsigned count) {
       check(lane, count);
-      std::memcpy(values + lane * Width, request.bytes(lane), count * Width);
+      copy_run<Width>(values + lane * Width, layout.bytes(lane), count);
     });
   } else {
     // Of the lanes that read one place, the first and the last can stand for all.
     const LaneMask inner = request.repeats & request.repeats >> 1;
-    for_each_lane(request.lanes & ~inner, [&](unsigned lane) { check(lane, 1); });
-    if (request.repeats == ~LaneMask{1}) {
-      std::array<std::byte, Width> value;
-      std::memcpy(value.data(), request.bytes(0), Width);
-#pragma GCC unroll 32
-      for (unsigned lane = 0; lane < kLanes; ++lane)
-        std::memcpy(values + lane * Width, value.data(), Width);
-    } else {
-      for_each_lane(request.lanes, [&](unsigned lane) {
-        std::memcpy(values + lane * Width, request.bytes(lane), Width);
-      });
+    if (recorded || layout.set != nullptr) {
+      for_each_lane(request.lanes & ~inner, [&](unsigned lane) { check(lane, 1); });
     }
+    gather<Width>(request, layout, values);
   }
   if (request.instruction->access.observes) observe_flags(warp, request);
   if (!set || (warp.tainted && region.frame != nullptr)) taint_loaded(warp, request);
@@ -87,13 +150,16 @@ void store_request(Warp& warp, const Request& request, const std::byte* values) 
   const Region& region = *request.region;
   if (request.instruction->access.strong) announce_update(warp, request);
   const RaceCheck races(warp, request);
+  const Layout layout(request);
+  const bool recorded = region.pages != nullptr;
   const auto write = [&](unsigned lane, unsigned count) {
-    const std::size_t offset = request.offset(lane);
-    if (region.pages != nullptr) races.write<Width>(lane, count, values);
-    std::memcpy(request.bytes(lane), values + lane * Width, count * Width);
-    if (region.set == nullptr) return;
-    if (Width < kWordBytes) region.set[offset / kWordBytes] |= bytes_of(offset, Width);
-    std::memset(region.set + offset / kWordBytes, kWholeWord, count * (Width / kWordBytes));
+    const std::size_t offset = layout.offset(lane);
+    std::byte* bytes = layout.bytes(lane);
+    if (recorded) races.write<Width>(lane, count, values);
+    copy_run<Width>(bytes, values + lane * Width, count);
+    if (layout.set == nullptr) return;
+    if (Width < kWordBytes) layout.set[offset / kWordBytes] |= bytes_of(offset, Width);
+    std::memset(layout.set + offset / kWordBytes, kWholeWord, count * (Width / kWordBytes));
   };
   if (goes_by_runs<Width>(request)) {
     for_each_run<Width>(request, write);
@@ -187,7 +253,7 @@ void update_request(Warp& warp, const Request& request) {
     value = update(old, warp.value(instruction.in[1], lane), warp.value(instruction.in[2], lane));
     changed |= value != old;
     if (!instruction.access.observes) return;
-    warp.poll(request.addresses()[lane] + old);
+    warp.poll(request.address(lane) + old);
     warp.set_value(instruction.out[0], lane, old);
   };
   const LaneMask late = lowest_lanes(warp.worker->shuffle(warp.block->index + warp.index) % kLanes);

@@ -84,7 +84,7 @@ GridRunner::GridRunner() : cores_(allowed_cores()) {}
 LaunchResult GridRunner::run(const Job& job) {
   const auto& grid = job.launch->grid;
   const std::uint64_t blocks = std::uint64_t{grid[0]} * grid[1] * grid[2];
-  main_.start_launch(job, nullptr);
+  main_.start_launch(job);
   try {
     const std::uint64_t blocks_run = run_in_order(job, blocks);
     main_.tally.summarize(*job.launch, blocks, blocks_run, main_.result.run);
@@ -108,7 +108,7 @@ std::uint64_t GridRunner::run_in_order(const Job& job, std::uint64_t blocks) {
   std::uint64_t started = 0;
   std::uint64_t finished_work = 0;
   std::uint64_t waiting_work = 0;  // since a block last started or finished
-  bool may_use_cores = cores_ > 1 && !sampled;
+  bool may_use_cores = !sampled;   // even one helper is faster: it keeps fewer records
   for (bool stalled = false; started < blocks || !waiting.empty();) {
     if (waiting.empty() && sampled && started >= kFewestSamples &&
         main_.tally.has_run(job.launch->sample_work)) {
@@ -167,7 +167,7 @@ bool GridRunner::try_on_all_cores(const Job& job, std::uint64_t first, std::uint
       failed = true;
     }
   };
-  for (const auto& helper : helpers_) helper->start_launch(job, &undo);
+  for (const auto& helper : helpers_) helper->start_launch(job, &undo, &main_);
   std::vector<std::thread> threads;
   try {
     for (unsigned i = 1; i < cores_; ++i) threads.emplace_back(take_blocks, helpers_[i].get());
@@ -190,7 +190,7 @@ bool GridRunner::workers_collided() const {
   std::vector<const Worker*> workers{&main_};
   for (const auto& helper : helpers_) workers.push_back(helper.get());
   for (const Worker* writer : workers) {
-    for (const auto& [allocation, index, page] : writer->regions.written) {
+    for (const auto& [allocation, index, page] : writer->regions.written()) {
       for (const Worker* other : workers) {
         const Page* theirs = other == writer ? nullptr : other->regions.page_of(*allocation, index);
         if (theirs != nullptr && pages_collide(*page, *theirs)) return true;

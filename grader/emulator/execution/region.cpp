@@ -5,7 +5,9 @@
 
 namespace warplab::emulator {
 
-void GlobalRegions::start_launch(DeviceMemory& memory, bool with_checks) {
+void GlobalRegions::start_launch(DeviceMemory& memory, bool with_checks,
+                                 const GlobalRegions* pilot) {
+  pilot_ = pilot;
   memory_ = &memory;
   with_checks_ = with_checks;
 }
@@ -25,11 +27,13 @@ const Region* GlobalRegions::look_up(Address address) {
     region.origin = allocation->base - slack;
     region.data = allocation->data - slack;
     if (!with_checks_) allocation->data_storage.expect_sparse_use();
-    if (with_checks_ && region.space == Space::kGlobal) {
+    if (with_checks_) region.set = allocation->set;
+    region.read_only = region.space == Space::kConstant ||
+                       (pilot_ != nullptr && pilot_->has_only_read(*allocation));
+    if (with_checks_ && !region.read_only) {
       found->second.page_table = ZeroedBytes(pages_in(allocation->size + slack) * sizeof(Page));
       region.pages = reinterpret_cast<Page*>(found->second.page_table.data());
       region.pool = &pool_;
-      region.set = allocation->set;
     }
   }
   return recent_[slot_of(address) % recent_.size()] = &region;
@@ -37,20 +41,31 @@ const Region* GlobalRegions::look_up(Address address) {
 
 void GlobalRegions::forget(const Allocation& allocation) {
   recent_ = {};
-  written.clear();  // only a launch that runs on one core frees memory, and it has no use for this
+  written_.clear();  // only a launch that runs on one core frees memory, and it has no use for this
   entries_.erase(&allocation);
 }
 
 void GlobalRegions::forget_all() {
   recent_ = {};
-  written.clear();
+  written_.clear();
   entries_.clear();
   pool_.reset();
 }
 
 const Page* GlobalRegions::page_of(const Allocation& allocation, std::size_t index) const {
   const auto entry = entries_.find(&allocation);
-  return entry == entries_.end() ? nullptr : entry->second.region.pages + index;
+  if (entry == entries_.end() || entry->second.region.pages == nullptr) return nullptr;
+  return entry->second.region.pages + index;
+}
+
+void GlobalRegions::note_first_write(const Region& region, const Page& page) {
+  entries_.at(region.allocation).written = true;
+  written_.push_back({region.allocation, static_cast<std::size_t>(&page - region.pages), &page});
+}
+
+bool GlobalRegions::has_only_read(const Allocation& allocation) const {
+  const auto entry = entries_.find(&allocation);
+  return entry != entries_.end() && !entry->second.written;
 }
 
 const Region* find_private_region(Warp& warp, Address address, Region& scratch) {

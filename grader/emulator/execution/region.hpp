@@ -25,6 +25,7 @@ struct Region {
   Page* pages = nullptr;    // null when accesses cannot race
   PagePool* pool = nullptr;
   Space space = Space::kGlobal;
+  bool read_only = false;
 
   Allocation* allocation = nullptr;  // global and constant
   const Placed* variable = nullptr;  // shared and local
@@ -48,7 +49,9 @@ class GlobalRegions {
     const Page* page;
   };
 
-  void start_launch(DeviceMemory& memory, bool with_checks);
+  // What `pilot` has only read is taken to be read-only, so its reads need no records. A write to
+  // it then ends the helper's attempt.
+  void start_launch(DeviceMemory& memory, bool with_checks, const GlobalRegions* pilot);
   const Region* find(Address address) {
     const Region* recent = recent_[slot_of(address) % recent_.size()];
     return recent != nullptr && recent->holds(address, 1) ? recent : look_up(address);
@@ -58,19 +61,24 @@ class GlobalRegions {
   void forget_all();
 
   const Page* page_of(const Allocation& allocation, std::size_t index) const;
-  std::vector<WrittenPage> written;
+  void note_first_write(const Region& region, const Page& page);
+  const std::vector<WrittenPage>& written() const { return written_; }
 
  private:
   struct Entry {
     Region region;
     ZeroedBytes page_table;
+    bool written = false;
   };
+  bool has_only_read(const Allocation& allocation) const;
   [[gnu::noinline]] const Region* look_up(Address address);
 
   DeviceMemory* memory_ = nullptr;
   bool with_checks_ = true;
+  const GlobalRegions* pilot_ = nullptr;
   std::array<const Region*, 61> recent_{};
   std::unordered_map<const Allocation*, Entry> entries_;
+  std::vector<WrittenPage> written_;
   PagePool pool_;
 };
 

@@ -9,17 +9,16 @@ namespace warplab::emulator {
 struct Request {
   const Instruction* instruction;
   const Region* region;
+  Shape* shape;
+  Address start;  // what the shape's steps are added to
   LaneMask lanes;
-  LaneMask follows;  // lanes whose bytes come right after those of the lane before
-  LaneMask repeats;  // lanes with the same address as the lane before
-  bool continued;    // other lanes of the instruction have reached another region of this space
-  // Each address is also compared with the one before it, so the first has one to spare.
-  std::array<Address, kLanes + 4> padded;
+  LaneMask follows;  // as in the shape, but among these lanes only
+  LaneMask repeats;
+  bool continued;  // other lanes of the instruction have reached another region of this space
 
-  Address* addresses() { return padded.data() + 4; }
-  const Address* addresses() const { return padded.data() + 4; }
-  std::size_t offset(unsigned lane) const { return addresses()[lane] - region->origin; }
-  std::byte* bytes(unsigned lane) const { return region->bytes_at(addresses()[lane], lane); }
+  Address address(unsigned lane) const { return start + shape->steps[lane]; }
+  std::size_t offset(unsigned lane) const { return address(lane) - region->origin; }
+  std::byte* bytes(unsigned lane) const { return region->bytes_at(address(lane), lane); }
   LaneMask run_starts() const { return lanes & ~follows; }
 };
 
@@ -38,8 +37,7 @@ inline const Region* find_region(Warp& warp, Address address, std::size_t bytes,
 }
 
 inline bool may_reach(const Access& access, const Region& region) {
-  const bool read_only = region.space == Space::kConstant || region.space == Space::kParameter;
-  if (read_only && access.kind != Access::kLoad) return false;
+  if (region.read_only && access.kind != Access::kLoad) return false;
   if (access.space == Space::kGeneric || access.space == region.space) return true;
   // A pointer parameter is taken for global, though it may point to a __constant__ array; and a
   // device function's parameters lie in local memory.
@@ -48,85 +46,61 @@ inline bool may_reach(const Access& access, const Region& region) {
              : access.space == Space::kParameter && region.frame != nullptr;
 }
 
-inline void compute_addresses(const Warp& warp, const Instruction& instruction,
-                              Address* addresses) {
-  const bool shared = instruction.access.space == Space::kShared;
-  const Address kept = shared ? UINT32_MAX : UINT64_MAX;
-  const Address window = shared ? kSharedWindow.base : 0;
-  const Address offset = instruction.immediate;
-  const auto add_offset = [&](const auto* bases) {
-#pragma GCC ivdep
-#pragma GCC unroll 8
-    for (unsigned lane = 0; lane < kLanes; ++lane)
-      addresses[lane] = ((bases[lane] + offset) & kept) | window;
+// Brings the instruction's shape up to date, and returns the first active lane's address.
+inline Address locate(const Warp& warp, const Instruction& instruction, Shape& shape,
+                      unsigned width) {
+  const auto match = [&](const auto* bases) -> Address {
+    shape.match(bases, bases[first_lane(warp.active)], width);
+    return bases[first_lane(warp.active)] + instruction.immediate;
   };
-  if (instruction.in[0].bytes == 8) {
-    add_offset(warp.at<std::uint64_t>(instruction.in[0]));
-  } else {
-    add_offset(warp.at<std::uint32_t>(instruction.in[0]));
-  }
+  const Operand& base = instruction.in[0];
+  const Address address =
+      base.bytes == 8 ? match(warp.at<std::uint64_t>(base)) : match(warp.at<std::uint32_t>(base));
+  return instruction.access.space == Space::kShared ? kSharedWindow.base + (address & UINT32_MAX)
+                                                    : address;
+}
+
+// Keeps the lanes that are in the request's region, and reports any that is misaligned.
+inline void check_each_lane(Warp& warp, Request& request, unsigned width) {
+  const Address room = request.region->size - width;
+  const Address begin = request.region->begin;
+  request.lanes &=
+      lanes_where([&](unsigned lane) { return request.address(lane) - begin <= room; });
+  if (request.shape->aligned && (request.start & (width - 1)) == 0) return;
+  for_each_lane(request.lanes, [&](unsigned lane) {
+    const Address address = request.address(lane);
+    if ((address & (width - 1)) != 0) report_misaligned(warp, *request.instruction, lane, address);
+  });
 }
 
 // Calls `serve` with each request, and reports the lanes that are in none. Returns those.
 template <class Serve>
 LaneMask for_each_request(Warp& warp, const Instruction& instruction, unsigned width, Serve serve) {
-  Request request;
-  request.instruction = &instruction;
-  Address* addresses = request.addresses();
-  const Address* previous = addresses - 1;
-  request.padded[3] = 0;
-  compute_addresses(warp, instruction, addresses);
-
-  // The commonest shapes need only their ends checked.
-  const Address start = addresses[first_lane(warp.active)];
-  Address off_line = 0;
-  Address off_point = 0;
-#pragma GCC unroll 8
-  for (Address lane = 0; lane < kLanes; ++lane) {
-    off_line |= addresses[lane] - lane * width - start;
-    off_point |= addresses[lane] - start;
-  }
-  const bool regular = (off_line == 0 || off_point == 0) && start % width == 0;
-  LaneMask follows = off_line == 0 ? kAllLanes : 0;
-  LaneMask repeats = off_point == 0 ? kAllLanes : 0;
-  if (!regular) {
-    follows = lanes_where([&](unsigned lane) { return addresses[lane] == previous[lane] + width; });
-    repeats = lanes_where([&](unsigned lane) { return addresses[lane] == previous[lane]; });
-  }
-
+  Shape& shape = warp.worker->shapes[instruction.access.site];
+  const Address start = locate(warp, instruction, shape, width);
   LaneMask strays = 0;
   unsigned spaces_seen = 0;
-  Region scratch;
   for (LaneMask rest = warp.active; rest != 0;) {
     const unsigned lane = first_lane(rest);
-    const Region* region = find_region(warp, addresses[lane], width, scratch);
+    const Address address = start + shape.steps[lane];
+    const Region* region = find_region(warp, address, width, warp.worker->local_region);
     if (region == nullptr || !may_reach(instruction.access, *region)) {
-      report_stray(warp, instruction, lane, addresses[lane]);
+      report_stray(warp, instruction, lane, address);
       strays |= kLaneBit[lane];
       rest &= rest - 1;
       continue;
     }
-    request.lanes = rest;
-    if (!regular || !region->holds(addresses[kLanes - 1 - std::countl_zero(rest)], width)) {
-      const Address begin = region->begin;
-      const Address room = region->size - width;
-      request.lanes &= lanes_where([&](unsigned i) { return addresses[i] - begin <= room; });
-      if ((off_point | start) % width != 0) {
-        const LaneMask misaligned =
-            request.lanes & lanes_where([&](unsigned i) { return addresses[i] % width != 0; });
-        if (misaligned != 0) {
-          report_misaligned(warp, instruction, first_lane(misaligned),
-                            addresses[first_lane(misaligned)]);
-        }
-      }
-    }
-    const LaneMask pairs = request.lanes & request.lanes << 1;
     const unsigned space_bit = 1U << static_cast<unsigned>(region->space);
-    request.region = region;
-    request.follows = region->frame == nullptr ? follows & pairs : 0;
-    request.repeats = region->frame == nullptr ? repeats & pairs : 0;
-    request.continued = (spaces_seen & space_bit) != 0;
+    Request request{&instruction, region, &shape, start,
+                    rest,         0,      0,      (spaces_seen & space_bit) != 0};
     spaces_seen |= space_bit;
+    const bool ends_suffice = rest == warp.active && shape.aligned && (start & (width - 1)) == 0 &&
+                              region->holds(start + shape.lowest, width) &&
+                              region->holds(start + shape.highest, width);
+    if (!ends_suffice) check_each_lane(warp, request, width);
+    const LaneMask pairs = region->frame == nullptr ? request.lanes & request.lanes << 1 : 0;
+    request.follows = shape.follows & pairs;
+    request.repeats = shape.repeats & pairs;
     serve(request);
     rest &= ~request.lanes;
   }

@@ -4,6 +4,18 @@
 #include <cstring>
 
 namespace warplab::emulator {
+namespace {
+
+constexpr std::array<std::byte, PagePool::kArrayBytes> kZeros{};
+
+// Untouched memory that is read before it is written costs two page faults, so this writes first.
+template <class Byte>
+Byte* claim(Byte* bytes) {
+  __atomic_fetch_or(reinterpret_cast<volatile unsigned char*>(bytes), 0, __ATOMIC_RELAXED);
+  return bytes;
+}
+
+}  // namespace
 
 void UndoLog::save(const Region& region, std::size_t page) {
   Allocation& allocation = *region.allocation;
@@ -17,12 +29,20 @@ void UndoLog::save(const Region& region, std::size_t page) {
   const Address start = region.origin + page * kPageBytes;
   const std::size_t offset = std::max(start, allocation.base) - allocation.base;
   const std::size_t end = std::min(start + kPageBytes - allocation.base, allocation.size);
-  const Copy& copy =
-      shard.copies.emplace_back(Copy{&allocation, offset, end - offset, region.pool->take_bytes()});
-  std::memcpy(copy.bytes, allocation.data + offset, copy.size);
-  if (allocation.set != nullptr) {
-    std::memcpy(copy.bytes + kPageBytes, allocation.set + offset / kWordBytes, words_in(copy.size));
+  Copy copy{&allocation, offset, end - offset, kZeros.data()};
+  const std::byte* data = claim(allocation.data + offset);
+  const ByteMask* marks =
+      allocation.set != nullptr ? claim(allocation.set + offset / kWordBytes) : nullptr;
+  const bool fresh =
+      std::memcmp(data, kZeros.data(), copy.size) == 0 &&
+      (marks == nullptr || std::memcmp(marks, kZeros.data(), words_in(copy.size)) == 0);
+  if (!fresh) {
+    std::byte* bytes = region.pool->take_bytes();
+    std::memcpy(bytes, data, copy.size);
+    if (marks != nullptr) std::memcpy(bytes + kPageBytes, marks, words_in(copy.size));
+    copy.bytes = bytes;
   }
+  shard.copies.push_back(copy);
   saved |= bit;
 }
 

@@ -22,7 +22,7 @@ class UndoLog {
     Allocation* allocation;
     std::size_t offset;
     std::size_t size;
-    std::byte* bytes;  // the data, then its marks
+    const std::byte* bytes;  // the data, then its marks
   };
   // Neighbouring pages share a shard, so that a worker mostly keeps to one.
   struct alignas(64) Shard {

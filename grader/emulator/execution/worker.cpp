@@ -9,14 +9,16 @@ constexpr std::size_t kFramesKept = 64;
 
 }  // namespace
 
-void Worker::start_launch(const Job& job, UndoLog* undo_log) {
+void Worker::start_launch(const Job& job, UndoLog* undo_log, const Worker* pilot) {
   static_cast<Job&>(*this) = job;
   undo = undo_log;
   ++launch_number;
   needs_order = false;
   result = {};
   reported.clear();
-  regions.start_launch(*memory, checks_everything());
+  regions.start_launch(*memory, checks_everything(), pilot != nullptr ? &pilot->regions : nullptr);
+  shapes.resize(program->sites.size());
+  for (Shape& shape : shapes) shape.known = false;
   tally.start_launch(*program);
 
   threads_per_block = launch->block[0] * launch->block[1] * launch->block[2];
@@ -33,7 +35,8 @@ void Worker::start_launch(const Job& job, UndoLog* undo_log) {
                 .size = parameter_bytes.size(),
                 .origin = kParameterWindow.base,
                 .data = parameter_bytes.data(),
-                .space = Space::kParameter};
+                .space = Space::kParameter,
+                .read_only = true};
 }
 
 void Worker::end_launch() {

@@ -14,6 +14,7 @@
 #include "emulator/device.hpp"
 #include "emulator/execution/block.hpp"
 #include "emulator/execution/region.hpp"
+#include "emulator/execution/shape.hpp"
 
 namespace warplab::emulator {
 
@@ -61,7 +62,8 @@ constexpr std::array<std::uint32_t, 3> position_in(const std::array<std::uint32_
 }
 
 struct Worker : Job {
-  void start_launch(const Job& job, UndoLog* undo_log);
+  // A helper is given the undo log, and the worker that ran the first blocks.
+  void start_launch(const Job& job, UndoLog* undo_log = nullptr, const Worker* pilot = nullptr);
   void end_launch();
   // The caller gives the block back to `blocks`.
   Block& start_block(std::uint64_t index, bool others_running);
@@ -82,6 +84,8 @@ struct Worker : Job {
   unsigned threads_per_block = 0;
   std::array<std::vector<std::uint32_t>, 3> thread_positions;  // x, y and z, by thread
   std::array<std::uint32_t, 3> positions_for{};
+  std::vector<Shape> shapes;  // by site
+  Region local_region;        // of the request being served
   Region parameters;
   std::vector<std::byte> parameter_bytes;
 
