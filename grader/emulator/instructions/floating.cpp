@@ -7,8 +7,25 @@
 namespace warplab::emulator {
 namespace {
 
-// Sees to .ftz, .sat and the rounding mode around `operation`.
-void compute_float(Decoder& d, const Operation& operation, bool slow = false) {
+// A card flushes what is too small at full precision, even if it would round up to the smallest
+// normal number. Computing twice the result, which has that precision, tells.
+Operand flush_product(Decoder& d, const Operation& operation, std::array<Operand, 3> in,
+                      Rounding rounding, const Operand& value) {
+  for (unsigned i = 0; i < operation.source_count; i += 2) {
+    in[i] = d.apply(lanewise([](float a) { return 2 * a; }), {in[i]});
+  }
+  const Operand twice = d.apply(operation, {in[0], in[1], in[2]});
+  d.round_last(rounding);
+  return d.apply(lanewise([](float a, float doubled) {
+                   return std::abs(doubled) < 2 * FLT_MIN ? std::copysign(0.0F, a)
+                                                          : without_denormal(a);
+                 }),
+                 {value, twice});
+}
+
+// Sees to .ftz, .sat and the rounding mode around `operation`. It `scales` if doubling its first
+// and third source doubles its result.
+void compute_float(Decoder& d, const Operation& operation, bool slow = false, bool scales = false) {
   const Type type = d.type();
   const bool flush = d.has("ftz") && type.bytes == 4;
   d.cost = slow ? Cost::kSlow : type.bytes == 4 ? Cost::kFloat : Cost::kDouble;
@@ -19,8 +36,10 @@ void compute_float(Decoder& d, const Operation& operation, bool slow = false) {
     if (flush) in[i] = flush_denormal(d, in[i]);
   }
   Operand value = d.apply(operation, {in[0], in[1], in[2]});
-  d.round_last(d.rounding());
-  if (flush) value = flush_denormal(d, value);
+  const Rounding rounding = d.rounding();
+  d.round_last(rounding);
+  if (flush)
+    value = scales ? flush_product(d, operation, in, rounding, value) : flush_denormal(d, value);
   if (d.has("sat")) value = saturate(d, value, type);
   d.finish_with(value, type);
 }
@@ -30,13 +49,14 @@ void arithmetic(Decoder& d) {
   compute_float(d, d.for_float([]<class T>(T) {
     return lanewise([](T a, T b) { return canonical(Operator{}(a, b)); });
   }),
-                Slow);
+                Slow, Slow || std::is_same_v<Operator, std::multiplies<>>);
 }
 
 void fused_multiply_add(Decoder& d) {
   compute_float(d, d.for_float([]<class T>(T) {
     return lanewise([](T a, T b, T c) { return canonical(std::fma(a, b, c)); });
-  }));
+  }),
+                false, true);
 }
 
 template <bool Greater>

@@ -38,7 +38,12 @@ void run_half(Warp& warp, const Instruction& instruction) {
       double value = instruction.helper_as<HalfFunction>()(in[0], in[1], in[2]);
       if ((mode & kSaturates) != 0) value = clamp_to_unit(value);
       if ((mode & kRectifies) != 0 && value <= 0) value = 0;
-      result |= u32{flushed(to_16_bits(value, kind))} << shift;
+      // As for floats, smallness is judged at full precision, which twice the value still has.
+      if ((mode & kFlushes) != 0 &&
+          (to_16_bits(2 * value, kind) & ~kSign16) < 2 << format_of(kind).fraction_bits) {
+        value = std::copysign(0.0, value);
+      }
+      result |= u32{to_16_bits(value, kind)} << shift;
     }
     warp.set_value(instruction.out[0], lane, result);
   });

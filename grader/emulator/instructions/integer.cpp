@@ -32,21 +32,20 @@ Operation saturating_sum() {
   return lane_by_lane([](s32 a, s32 b) { return clamp_to_int(s64{a} + b); });
 }
 
-// The carry of add.cc lies in a register of the function's own.
-void add_with_carry(Decoder& d, const Operand& a, const Operand& b, bool subtract, bool carry_in,
+// The carry of add.cc lies in a register of the function's own. As on a card, a - b is a + ~b + 1
+// and sets the carry when nothing is borrowed; 128-bit division reads that with addc.
+void add_with_carry(Decoder& d, const Operand& a, Operand b, bool subtract, bool carry_in,
                     bool carry_out) {
   const Operand carry = d.builder.carry_register();
-  const Operand in = carry_in ? carry : d.constant(0);
-  const Operand sum = d.apply(d.for_width([&]<class T>(T) {
-    return subtract ? lane_by_lane([](T x, T y, u32 c) -> T { return x - y - c; })
-                    : lane_by_lane([](T x, T y, u32 c) -> T { return x + y + c; });
-  }),
-                              {a, b, in});
+  const Operand in = carry_in ? carry : d.constant(subtract ? 1 : 0);
+  if (subtract)
+    b = d.apply(d.for_width([]<class T>(T) { return lanewise([](T y) { return ~y; }); }), {b});
+  const Operation add = d.for_width(
+      []<class T>(T) { return lane_by_lane([](T x, T y, u32 c) -> T { return x + y + c; }); });
+  const Operand sum = d.apply(add, {a, b, in});
   if (carry_out) {
-    const Operation overflows = d.for_width([&]<class T>(T) {
-      return subtract
-                 ? lane_by_lane([](T x, T y, u32 c) -> bool { return Twice<T>{y} + c > x; })
-                 : lane_by_lane([](T x, T y, u32 c) -> bool { return Twice<T>{x} + y + c > ~T{}; });
+    const Operation overflows = d.for_width([]<class T>(T) {
+      return lane_by_lane([](T x, T y, u32 c) -> bool { return Twice<T>{x} + y + c > ~T{}; });
     });
     d.emit(overflows.handler, {carry}, {a, b, in});
   }
