@@ -7,7 +7,7 @@
 namespace warplab {
 
 Option labs_option(std::vector<std::string>* labs) {
-  return {"--lab", "Only these labs, such as 5 or reduction; by default all", labs};
+  return {"--lab", "Only these labs, such as 5, reduction or 1,2; by default all", labs};
 }
 
 void print_list(const std::string& heading, const std::vector<std::string>& lines,

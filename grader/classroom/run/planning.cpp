@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <sstream>
 
 #include "classroom/intake/task_files.hpp"
 #include "support/parallel.hpp"
@@ -62,7 +63,8 @@ void name_files(std::vector<Student>& students) {
 
 std::vector<Selection> select_tasks(const Course& course, const std::vector<std::string>& labs) {
   std::set<const Task*> named;
-  for (const std::string& lab : labs) {
+  std::istringstream list(join(labs, ","));
+  for (std::string lab; std::getline(list, lab, ',');) {
     for (const Selection& selection : course.select(lab)) named.insert(selection.task);
   }
   std::vector<Selection> selections = course.select("");

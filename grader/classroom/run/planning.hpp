@@ -6,7 +6,7 @@
 
 namespace warplab {
 
-// The tasks that any of `labs` names, in the course's order; all of them for none.
+// The tasks that `labs` name, each like "5" or "1,2", in the course's order; all for none.
 std::vector<Selection> select_tasks(const Course& course, const std::vector<std::string>& labs);
 
 // Each task's rules cover its lab's files, the grader's programs and kernels, and the conditions.
