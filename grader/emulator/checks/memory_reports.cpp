@@ -156,10 +156,10 @@ void report_misaligned(Warp& warp, const Instruction& instruction, unsigned lane
   throw Stop{Fault::kMisalignedAddress};
 }
 
-void report_race(Warp& warp, const Request& request, unsigned lane, Record earlier) {
+void report_race(Warp& warp, const Request& request, unsigned lane, Record earlier,
+                 const Instruction& first) {
   const Worker& worker = *warp.worker;
   const Instruction& later = *request.instruction;
-  const Instruction& first = worker.program->code[worker.program->sites[record::site_of(earlier)]];
   const std::uint32_t line = line_of(warp, later);
   if (!is_news(warp, "race", line, first.line)) return;
   const std::uint64_t block = worker.history.block_at(record::clock_of(earlier));

@@ -22,10 +22,18 @@ bool is_ordered(const Warp& warp, const Request& request, unsigned lane, Record 
                                          request.region->space == Space::kShared);
 }
 
-bool races(const Warp& warp, const Request& request, unsigned lane, Record earlier,
-           Record current) {
-  return record::overlap(earlier, current) && (earlier & current & record::kStrong) == 0 &&
-         !is_ordered(warp, request, lane, earlier);
+bool is_unused(const Instruction& instruction, std::size_t word) {
+  return (instruction.access.unused_words >> word % words_in(instruction.access.width) & 1) != 0;
+}
+
+void check_pair(Warp& warp, const Request& request, unsigned lane, std::size_t word, Record earlier,
+                Record current) {
+  if (!record::overlap(earlier, current) || (earlier & current & record::kStrong) != 0) return;
+  if (is_ordered(warp, request, lane, earlier)) return;
+  const Program& program = *warp.worker->program;
+  const Instruction& first = program.code[program.sites[record::site_of(earlier)]];
+  if (is_unused(first, word) || is_unused(*request.instruction, word)) return;
+  report_race(warp, request, lane, earlier, first);
 }
 
 // The record of a plain write outlives the first atomic after it, since the next may be unordered.
@@ -44,11 +52,9 @@ void check_write(Warp& warp, const Request& request, unsigned lane, Word word, R
     last = current | record::kSeveral;
     return;
   }
-  if (races(warp, request, lane, last, current)) report_race(warp, request, lane, last);
+  check_pair(warp, request, lane, word.index, last, current);
   for (const Record* reads : {page.read, page.other_read}) {
-    if (reads != nullptr && races(warp, request, lane, reads[word.index], current)) {
-      report_race(warp, request, lane, reads[word.index]);
-    }
+    if (reads != nullptr) check_pair(warp, request, lane, word.index, reads[word.index], current);
   }
   const Clock time = record::clock_of(last);
   const bool stale = request.region->space == Space::kShared && time < warp.block->order.barrier;
@@ -110,7 +116,7 @@ void RaceCheck::check_reads(Warp& warp, const Request& request, unsigned lane, u
     // Threads that all store one value may each read it back.
     if ((write & record::kSeveral) != 0 && record::thread_of(write) / kLanes == warp.index)
       continue;
-    if (races(warp, request, reader, write, first)) report_race(warp, request, reader, write);
+    check_pair(warp, request, reader, start + i, write, first);
   }
 }
 

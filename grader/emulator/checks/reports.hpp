@@ -21,7 +21,8 @@ std::uint32_t line_of(const Warp& warp, const Instruction& instruction);
                                     Address address);
 [[noreturn]] void report_misaligned(Warp& warp, const Instruction& instruction, unsigned lane,
                                     Address address);
-void report_race(Warp& warp, const Request& request, unsigned lane, Record earlier);
+void report_race(Warp& warp, const Request& request, unsigned lane, Record earlier,
+                 const Instruction& first);
 // `how` ends the sentence "and line 12 ...".
 void report_unset(Warp& warp, const Taint& taint, const Instruction& use, std::string_view how);
 void report_bad_free(Warp& warp, const Instruction& instruction, unsigned lane, Address address);

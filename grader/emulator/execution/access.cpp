@@ -121,7 +121,7 @@ void load_request(Warp& warp, const Request& request, std::byte* values) {
   const Region& region = *request.region;
   const RaceCheck races(warp, request);
   const Layout layout(request);
-  const bool recorded = region.pages != nullptr;
+  const bool recorded = region.pages != nullptr && request.instruction->access.can_race;
   bool set = true;
   const auto check = [&](unsigned lane, unsigned count) {
     if (recorded) races.read<Width>(lane, count);
@@ -192,7 +192,7 @@ void load(Warp& warp, const Instruction& instruction) {
   const bool direct = Width >= kWordBytes && instruction.access.element.bytes == Width;
   std::byte* values = direct ? warp.at<std::byte>(instruction.out[0]) : staging.bytes.data();
   const LaneMask strays = for_each_request(warp, instruction, Width, [&](const Request& request) {
-    count_request(warp, request, Width);
+    if (instruction.access.counted) count_request(warp, request, Width);
     load_request<Width>(warp, request, values);
   });
   for_each_lane(strays, [&](unsigned lane) { std::memset(values + lane * Width, 0, Width); });

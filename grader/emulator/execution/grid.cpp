@@ -6,6 +6,8 @@
 #include <atomic>
 #include <cstdlib>
 #include <deque>
+#include <numbers>
+#include <numeric>
 #include <thread>
 
 #include "emulator/checks/reports.hpp"
@@ -39,28 +41,15 @@ std::uint64_t shuffled_block(const Worker& worker, std::uint64_t turn, std::uint
   return start + (turn * stride + random % size) % size;
 }
 
-// The last block, the first, and then each halfway between two that have run.
-class SpreadOrder {
- public:
-  explicit SpreadOrder(std::uint64_t blocks) : last_(blocks - 1), span_(std::bit_ceil(last_)) {}
-
-  std::uint64_t next() {
-    if (!std::exchange(started_, true)) return last_;
-    for (;;) {
-      std::uint64_t reversed = 0;
-      for (std::uint64_t bit = 1; bit < span_; bit *= 2)
-        reversed = 2 * reversed + ((turn_ & bit) != 0);
-      ++turn_;
-      if (reversed < last_) return reversed;
-    }
-  }
-
- private:
-  std::uint64_t last_;
-  std::uint64_t span_;
-  std::uint64_t turn_ = 0;
-  bool started_ = false;
-};
+// The last two blocks, then the rest in steps of the golden ratio, which spread evenly over rows
+// and columns alike.
+std::uint64_t sampled_block(std::uint64_t turn, std::uint64_t blocks) {
+  if (turn < 2) return blocks - 1 - turn;
+  const std::uint64_t rest = blocks - 2;
+  auto stride = static_cast<std::uint64_t>(static_cast<double>(rest) / std::numbers::phi);
+  while (std::gcd(stride, rest) != 1) ++stride;
+  return static_cast<__uint128_t>(turn - 2) * stride % rest;
+}
 
 std::uint64_t resident_limit(const Worker& worker) {
   const int by_threads = kThreadsPerMultiprocessor / round_up(worker.threads_per_block, kLanes);
@@ -103,7 +92,6 @@ LaunchResult GridRunner::run(const Job& job) {
 
 std::uint64_t GridRunner::run_in_order(const Job& job, std::uint64_t blocks) {
   const bool sampled = !main_.checks_everything();
-  SpreadOrder spread(blocks);
   std::deque<Block*> waiting;
   std::uint64_t started = 0;
   std::uint64_t finished_work = 0;
@@ -123,7 +111,8 @@ std::uint64_t GridRunner::run_in_order(const Job& job, std::uint64_t blocks) {
     Block* block = nullptr;
     if (waiting.empty() ||
         (stalled && started < blocks && waiting.size() < resident_limit(main_))) {
-      const std::uint64_t index = sampled ? spread.next() : shuffled_block(main_, started, blocks);
+      const std::uint64_t index =
+          sampled ? sampled_block(started, blocks) : shuffled_block(main_, started, blocks);
       block = &main_.start_block(index, !waiting.empty());
       ++started;
       waiting_work = 0;

@@ -95,8 +95,15 @@ void load_or_store(Decoder& d, bool store) {
   access.strong |= cache == 0 || (cache == 1 && d.statement.origin.file == nullptr);
   access.observes = access.strong && !store;
   access.strong |= intent == ptx::Statement::kPeek;
+  access.can_race = intent != ptx::Statement::kSpeculative;
+  access.counted = intent != ptx::Statement::kRecheck;
+  if (!access.counted) d.cost = Cost::kNone;
   std::array<Operand, 4> operands;
   for (std::size_t i = 0; i < values.size(); ++i) {
+    if (const unsigned words = access.element.bytes / kWordBytes;
+        !store && values.size() > 1 && !d.builder.is_read(values[i])) {
+      access.unused_words |= lowest_lanes(words) << i * words;
+    }
     operands[i] = store ? d.source(values[i], access.element) : d.result(values[i], access.element);
   }
   emit_access(d, store ? store_handler(access.width) : load_handler(access.width), address, access,

@@ -109,10 +109,12 @@ Function FunctionBuilder::build() {
   place_variables();
   fuse_multiplies(body_);
   mark_intended_races(body_);
+  mark_speculative_loads(body_);
   reads_ = count_reads(body_);
   std::vector<std::uint32_t> statement_starts;
   for (const ptx::Statement& statement : body_.statements) {
     statement_starts.push_back(program_.code.size());
+    for (const ptx::Statement& recheck : statement.rechecks) decode(recheck);
     decode(statement);
   }
   cut_segments(statement_starts);

@@ -114,7 +114,79 @@ bool decides_branch(std::span<const Statement> rest) {
   return false;
 }
 
+// The predicate that must hold for `statement` to depend on the register `index`, if there is one.
+std::optional<Value> condition_for(const Statement& statement, std::uint32_t index) {
+  const bool selects = is_any(statement, {"selp."});
+  if (!selects && !is_any(statement, {"and.pred", "or.pred"})) return {};
+  if (statement.guard || statement.operands.size() != (selects ? 4U : 3U)) return {};
+  for (const std::size_t side : {1, 2}) {
+    const Value& value = statement.operands[side];
+    Value condition = statement.operands[selects ? 3 : 3 - side];
+    if (value.kind != Value::kRegister || value.index != index ||
+        condition.kind != Value::kRegister)
+      continue;
+    if (selects ? side == 2 : is_any(statement, {"or."})) condition.negated = !condition.negated;
+    return condition;
+  }
+  return {};
+}
+
+// Follows what is computed from a load, up to a statement through which all of it passes.
+void recheck_at_select(std::span<Statement> rest, const std::vector<std::uint32_t>& reads) {
+  Statement& load = rest[0];
+  std::vector<std::uint32_t> derived;
+  std::uint32_t unseen_reads = 0;
+  bool address_intact = true;
+  const auto note_write = [&](std::uint32_t index, bool is_derived) {
+    for_each_read(load,
+                  [&](std::uint32_t base) { address_intact = address_intact && base != index; });
+    if (!is_derived) return;
+    derived.push_back(index);
+    unseen_reads += reads[index];
+  };
+  for_each_write(load, [&](std::uint32_t index) { note_write(index, true); });
+  for (Statement& statement : rest.subspan(1)) {
+    if (!address_intact || statement.is_target) return;
+    if (is_any(statement, {"br", "bar", "call", "ret", "membar", "fence", "atom."})) return;
+    std::vector<std::uint32_t> used;
+    for_each_read(statement, [&](std::uint32_t index) {
+      if (std::find(derived.begin(), derived.end(), index) != derived.end()) used.push_back(index);
+    });
+    unseen_reads -= used.size();
+    std::optional<Value> condition;
+    if (unseen_reads == 0 && used.size() == 1) condition = condition_for(statement, used[0]);
+    if (condition) {
+      statement.rechecks.push_back({.opcode = load.opcode,
+                                    .guard = condition,
+                                    .operands = {{.name = "_"}, load.operands[1]},
+                                    .origin = load.origin,
+                                    .intent = Statement::kRecheck});
+      load.intent = Statement::kSpeculative;
+      return;
+    }
+    if (!used.empty() &&
+        is_any(statement, {"st.", "ld.", "red.", "shfl", "vote", "match", "redux"}))
+      return;
+    for_each_write(statement, [&](std::uint32_t index) { note_write(index, !used.empty()); });
+  }
+}
+
 }  // namespace
+
+void mark_speculative_loads(ptx::Body& body) {
+  const std::vector<std::uint32_t> reads = count_reads(body);
+  const std::span<Statement> all(body.statements);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const Statement& load = all[i];
+    if (load.guard || load.intent != Statement::kAsWritten || load.operands.size() != 2) continue;
+    // The compiler lifts only loads that cannot fault: those of variables it knows.
+    const bool of_variable =
+        is_any(load, {"ld.shared."}) ||
+        (is_any(load, {"ld.global."}) && load.operands[1].kind == Value::kSymbol);
+    if (!of_variable || load.operands[0].kind != Value::kRegister) continue;
+    recheck_at_select(all.subspan(i, std::min(kLookAhead, all.size() - i)), reads);
+  }
+}
 
 std::vector<std::uint32_t> count_reads(const ptx::Body& body) {
   std::vector<std::uint32_t> reads(body.register_bytes.size());

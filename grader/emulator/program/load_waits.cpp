@@ -13,7 +13,7 @@ bool may_be_global(const Access& access) {
 
 bool loads_global(const Instruction& instruction) {
   const Access& access = instruction.access;
-  return may_be_global(access) &&
+  return may_be_global(access) && access.counted &&
          (access.kind == Access::kLoad || (access.kind == Access::kAtomic && access.observes));
 }
 

@@ -18,6 +18,10 @@ void fuse_multiplies(ptx::Body& body);
 // Sets Statement::intent where a load's modifiers do not tell whether it expects other threads.
 void mark_intended_races(ptx::Body& body);
 
+// `if (c) x += s[0]` may compile to a load by every thread and a select. Such a load can race only
+// where the select keeps its value.
+void mark_speculative_loads(ptx::Body& body);
+
 // Gives every edge its rank, and marks those that close a loop.
 void rank_segments(Program& program, const Function& function);
 

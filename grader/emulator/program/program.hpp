@@ -79,6 +79,9 @@ struct Access {
   bool strong = false;     // atomic or volatile: meant to meet the accesses of other threads
   bool observes = false;   // a strong read whose value is used, so it may be waiting for a flag
   bool replaces = false;   // an atomic whose new value does not depend on the old
+  std::uint8_t unused_words = 0;  // a bit for each that only fills out a vector load
+  bool can_race = true;
+  bool counted = true;
   bool read_only = false;  // ld.global.nc
   std::uint32_t site = 0;  // its place in Program::sites
 };

@@ -117,7 +117,10 @@ struct Statement {
     kAsWritten,
     kPeek,  // a plain load of what an atomic is about to update, as before a compare-and-swap loop
     kData,  // a volatile load that is no flag: it needs a barrier like any other
+    kSpeculative,  // a load that the compiler lifted out of its condition
+    kRecheck,      // that load again, only for the race check and only where the condition holds
   } intent = kAsWritten;
+  std::vector<Statement> rechecks;  // to run before this statement
 };
 
 struct Body {

@@ -49,6 +49,25 @@ KERNEL(stores_one_value) {
   if (found) b.counters[1] = 1;
 }
 
+KERNEL(one_thread_reads_the_total) {
+  __shared__ float tile[128];
+  float total = 0;
+  for (int round = 0; round < n % 7; ++round) {
+    tile[threadIdx.x] = round + threadIdx.x;
+    __syncthreads();
+    if (threadIdx.x == 0) total += tile[0];
+  }
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = total;
+}
+
+KERNEL(loads_more_than_it_uses) {
+  __shared__ float4 four;
+  if (threadIdx.x == 0) four = {1, 2, 3, 4};
+  __syncthreads();
+  if (threadIdx.x == 64) four.w = n;
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = four.x + four.y + four.z;
+}
+
 KERNEL(neighbouring_bytes) {
   char* bytes = reinterpret_cast<char*>(b.out);
   bytes[GLOBAL_INDEX * 3] += 1;

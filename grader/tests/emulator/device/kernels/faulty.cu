@@ -118,6 +118,18 @@ KERNEL(missing_barrier_before_reuse) {
   if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = sum;
 }
 
+KERNEL(one_thread_reads_another_too_late) {
+  __shared__ float tile[128];
+  float total = 0;
+#pragma unroll 1
+  for (int round = 0; round < n % 7; ++round) {
+    tile[threadIdx.x] = round + threadIdx.x;
+    __syncthreads();
+    if (threadIdx.x == 0) total += tile[64];  // finds: race
+  }
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = total;
+}
+
 KERNEL(lanes_assumed_in_step) {
   __shared__ volatile float tile[128];
   tile[threadIdx.x] = threadIdx.x;
