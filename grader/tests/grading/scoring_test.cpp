@@ -1,0 +1,54 @@
+#include "grading/scoring.hpp"
+
+#include <gtest/gtest.h>
+
+#include "grading/skeleton.hpp"
+#include "harness/random.hpp"
+
+namespace warplab {
+namespace {
+
+const Task kTimed{.tiers = {{"large", 2, 0, 1}, {"large", 0, 0.8, 2}, {"small", 1.5, 0, 4}}};
+
+int points_at(double large_seconds, double small_seconds, double baseline = 10) {
+  return points_for(score_speed(
+      kTimed,
+      {{"large", "", "", large_seconds, baseline, 1}, {"small", "", "", small_seconds, 3, 1}},
+      "measured"));
+}
+
+TEST(Scoring, EachWorkloadHasItsOwnLadder) {
+  EXPECT_EQ(points_at(10, 3), 0);
+  EXPECT_EQ(points_at(5, 3), 1);
+  EXPECT_EQ(points_at(1.2, 3), 3);
+  EXPECT_EQ(points_at(10, 2), 4);
+  EXPECT_EQ(points_for(score_speed(kTimed, {}, "measured")), 0);
+}
+
+TEST(Scoring, FasterNeverEarnsLessAndTheBaselineEarnsNothing) {
+  Random random(3);
+  for (int round = 0; round < 1000; ++round) {
+    const double baseline = 1 + 0.01 * random.between(0, 1000);
+    const double seconds = 0.01 * random.between(50, 1200);
+    EXPECT_GE(points_at(seconds * 0.9, 3, baseline), points_at(seconds, 3, baseline));
+    EXPECT_EQ(points_at(baseline, 3, baseline), 0);
+  }
+}
+
+TEST(Scoring, NoticesACardThatCannotShowTheSpeedup) {
+  EXPECT_TRUE(tiers_are_reachable(kTimed, {{"large", "", "", 1, 10, 1}}));
+  EXPECT_FALSE(tiers_are_reachable(kTimed, {{"large", "", "", 1, 1.5, 1}}));
+}
+
+TEST(Skeleton, IsNotStartedUntilItHasAStatement) {
+  const std::string skeleton =
+      "int f() {\r\n  // TODO 1: Do this; then\r\n  // that. More.\r\n  return {};\r\n}";
+  const Todo todo = todo_if_not_started(skeleton).value_or(Todo());
+  EXPECT_EQ(todo.line, 2);
+  EXPECT_EQ(todo.text, "TODO 1: Do this; then that.");
+  EXPECT_FALSE(todo_if_not_started(skeleton + "\nint g;"));
+  EXPECT_FALSE(todo_if_not_started("int f() {}"));
+}
+
+}  // namespace
+}  // namespace warplab
