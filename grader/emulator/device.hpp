@@ -81,8 +81,9 @@ struct LaunchResult {
   KernelRun run;  // without counts after a fault
   std::vector<Finding> findings;
   std::vector<Unsupported> unsupported;
-  std::string output;  // device printf, for stdout
-  std::string errors;  // failed device asserts, for stderr
+  std::string output;                       // device printf, for stdout
+  std::string errors;                       // failed device asserts, for stderr
+  std::vector<Window> host_visible_writes;  // to managed and pinned memory, volatile stores aside
   Fault fault = Fault::kNone;
 };
 

@@ -9,6 +9,7 @@
 #include "reports/findings_text.hpp"
 #include "reports/wording.hpp"
 #include "support/text.hpp"
+#include "trace/library_files.hpp"
 
 namespace warplab {
 namespace {
@@ -22,23 +23,22 @@ struct KernelTotal {
   Counts counts;
 };
 
+// One call into Thrust launches several kernels, with names of a thousand characters.
+std::string row_name(const KernelRun& kernel) {
+  if (!is_library_kernel(kernel.name)) return printable(shortened(kernel.name, kLongestKernelName));
+  return fmt::format("Thrust or CUB, line {}", kernel.launched_at.line);
+}
+
 std::vector<KernelTotal> totals_by_kernel(const Trace& trace) {
   std::vector<KernelTotal> totals;
   std::map<std::string, std::size_t> position;
   for (const KernelRun& kernel : trace.kernels) {
-    const auto [entry, is_new] = position.try_emplace(kernel.name, totals.size());
-    if (is_new) totals.push_back({kernel.name});
+    const auto [entry, is_new] = position.try_emplace(row_name(kernel), totals.size());
+    if (is_new) totals.push_back({entry->first});
     totals[entry->second].launches += 1;
     accumulate(totals[entry->second].counts, kernel.counts);
   }
   return totals;
-}
-
-// Library kernels have names of a thousand characters, whose last scope says the most.
-std::string short_kernel_name(std::string_view name) {
-  if (name.size() > kLongestKernelName) name = name.substr(0, name.find('<'));
-  if (name.size() > kLongestKernelName) name.remove_prefix(name.rfind(':') + 1);
-  return printable(shortened(name, kLongestKernelName));
 }
 
 std::string counts_table(const Trace& trace, const TextStyle& style) {
@@ -46,7 +46,7 @@ std::string counts_table(const Trace& trace, const TextStyle& style) {
   if (totals.empty()) return "";
   std::size_t width = 6;
   for (const KernelTotal& total : totals) {
-    width = std::max(width, short_kernel_name(total.name).size());
+    width = std::max(width, total.name.size());
   }
   const auto row = [&](const auto&... cells) {
     return fmt::format("{1:<{0}} {2:>8} {3:>11} {4:>11} {5:>11} {6:>11} {7:>10} {8:>10}\n", width,
@@ -58,11 +58,10 @@ std::string counts_table(const Trace& trace, const TextStyle& style) {
                                  row("kernel", "launches", "requests", "sectors", "requests",
                                      "sectors", "loads", "stores"));
   for (const auto& [name, launches, counts] : totals) {
-    text +=
-        row(short_kernel_name(name), with_commas(launches),
-            with_commas(counts.global_load_requests), with_commas(counts.global_load_sectors),
-            with_commas(counts.global_store_requests), with_commas(counts.global_store_sectors),
-            with_commas(counts.shared_load_conflicts), with_commas(counts.shared_store_conflicts));
+    text += row(name, with_commas(launches), with_commas(counts.global_load_requests),
+                with_commas(counts.global_load_sectors), with_commas(counts.global_store_requests),
+                with_commas(counts.global_store_sectors), with_commas(counts.shared_load_conflicts),
+                with_commas(counts.shared_store_conflicts));
   }
   const ApiCounts& api = trace.api;
   return text + fmt::format("{} of {} bytes; {} bytes copied to the device and {} back\n",

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "trace/fields.hpp"
+#include "trace/library_files.hpp"
 
 namespace warplab {
 namespace {
@@ -254,9 +256,16 @@ std::map<SourceLine, LineCounts> totals_by_line(const Trace& trace) {
 
 std::vector<Advice> advise(const Trace& trace) {
   Adviser adviser;
-  for (const auto& entry : totals_by_line(trace)) adviser.look_at_line(entry.second);
+  // How Thrust or CUB does its work is not the user's to change. Their functors' lines are.
+  std::set<SourceLine> library_calls;
   for (const KernelRun& kernel : trace.kernels) {
-    if (!kernel.lines.empty()) adviser.look_at_launch(kernel);
+    if (is_library_kernel(kernel.name)) library_calls.insert(kernel.launched_at);
+  }
+  for (const auto& [where, line] : totals_by_line(trace)) {
+    if (!library_calls.contains(where)) adviser.look_at_line(line);
+  }
+  for (const KernelRun& kernel : trace.kernels) {
+    if (!kernel.lines.empty() && !is_library_kernel(kernel.name)) adviser.look_at_launch(kernel);
   }
   adviser.look_at_host(trace);
   return adviser.worst_first();

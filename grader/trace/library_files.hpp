@@ -19,4 +19,8 @@ inline bool is_library_path(std::string_view path) {
                      [&](const char* mark) { return path.find(mark) != std::string_view::npos; });
 }
 
+inline bool is_library_kernel(std::string_view name) {
+  return name.starts_with("cub::") || name.starts_with("thrust::");
+}
+
 }  // namespace warplab

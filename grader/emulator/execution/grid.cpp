@@ -85,6 +85,7 @@ LaunchResult GridRunner::run(const Job& job) {
     main_.result.unsupported.push_back(
         {"a launch too large for this machine's memory", line.file, line.line});
   }
+  main_.regions.append_host_visible_writes(main_.result.host_visible_writes);
   main_.end_launch();
   drop_side_effects(main_.result.findings);
   return std::move(main_.result);
@@ -170,6 +171,7 @@ bool GridRunner::try_on_all_cores(const Job& job, std::uint64_t first, std::uint
   if (!succeeded) undo.restore();
   for (const auto& helper : helpers_) {
     if (succeeded) main_.tally.add(helper->tally);
+    if (succeeded) helper->regions.append_host_visible_writes(main_.result.host_visible_writes);
     helper->end_launch();
   }
   return succeeded;

@@ -68,6 +68,22 @@ bool GlobalRegions::has_only_read(const Allocation& allocation) const {
   return entry != entries_.end() && !entry->second.written;
 }
 
+void GlobalRegions::append_host_visible_writes(std::vector<Window>& ranges) const {
+  for (const auto& [allocation, index, page] : written_) {
+    if (!host_can_access(allocation->kind)) continue;
+    for (std::size_t word = 0; word < kPageWords; ++word) {
+      const bool is_atomic = page->updates != nullptr && page->updates[word].atomics != 0;
+      const bool is_plain = page->write[word] != 0 && (page->write[word] & record::kStrong) == 0;
+      if (!is_atomic && !is_plain) continue;
+      const Address address = allocation->base + index * kPageBytes + word * kWordBytes;
+      if (ranges.empty() || ranges.back().base + ranges.back().size != address) {
+        ranges.push_back({address, 0});
+      }
+      ranges.back().size += kWordBytes;
+    }
+  }
+}
+
 const Region* find_private_region(Warp& warp, Address address, Region& scratch) {
   if (kParameterWindow.holds(address)) return &warp.worker->parameters;
   if (kSharedWindow.holds(address)) {

@@ -63,6 +63,7 @@ class GlobalRegions {
   const Page* page_of(const Allocation& allocation, std::size_t index) const;
   void note_first_write(const Region& region, const Page& page);
   const std::vector<WrittenPage>& written() const { return written_; }
+  void append_host_visible_writes(std::vector<Window>& ranges) const;
 
  private:
   struct Entry {

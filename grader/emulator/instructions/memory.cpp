@@ -168,7 +168,8 @@ void add_memory_instructions(InstructionTable& table) {
     d.choose({"sc", "acq_rel", "acquire", "release"});
     emit_fence(d, is_device_wide(d));
   };
-  for (const char* hint : {"prefetch", "prefetchu", "applypriority", "createpolicy", "nop"}) {
+  for (const char* hint :
+       {"prefetch", "prefetchu", "applypriority", "createpolicy", "pmevent", "nop"}) {
     table[hint] = [](Decoder& d) { d.ignore_prefixed({""}); };
   }
 }

@@ -58,6 +58,7 @@ cudaError_t cudaDeviceSynchronize() {
 cudaError_t cudaDeviceReset() {
   return query_call(__func__, [](ApiCall& call) {
     call.runtime.flush_device_output();
+    call.runtime.unawaited.clear();
     call.runtime.device.reset();
     call.runtime.context = {};
   });

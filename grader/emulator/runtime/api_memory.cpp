@@ -51,6 +51,7 @@ void release(ApiCall& call, void* pointer, bool pinned) {
           cudaErrorInvalidValue,
           "cudaFree pairs with cudaMalloc and cudaMallocManaged, cudaFreeHost with cudaMallocHost "
           "and cudaHostAlloc; variables are not freed at all.");
+  if (host_can_access(kind)) call.runtime.unawaited.clear();
   memory.release(allocation->base, call.site());
 }
 

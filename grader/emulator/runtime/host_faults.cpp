@@ -22,13 +22,37 @@ std::optional<Finding> explain_host_fault(const DeviceMemory& memory, Address ad
           "release it with cudaFree."};
 }
 
-// Not async-signal-safe, but the fault is this thread's own and the process is about to die.
+// True when the fault was UnawaitedWrites' own doing, and the access can now go ahead.
+bool resolve_unawaited(Runtime& runtime, Address address) {
+  const Allocation* allocation = runtime.memory().find(address);
+  if (allocation == nullptr || !allocation->live || !host_can_access(allocation->kind) ||
+      allocation->kind == MemoryKind::kRegistered) {
+    return false;
+  }
+  if (const HostSite writer = runtime.unawaited.writer_of(address)) {
+    runtime.reporter.report_at(
+        runtime.sites.capture(),
+        {.kind = "race",
+         .message = "host code touches " + runtime.memory().describe(*allocation, address) +
+                    " while the device may still be writing it",
+         .cause = "Launches and asynchronous copies return at once: call cudaDeviceSynchronize or "
+                  "cudaStreamSynchronize before using their results.",
+         .other = runtime.sites.line_of(writer)});
+  }
+  runtime.unawaited.clear();
+  return true;
+}
+
+// Not async-signal-safe in general, but the fault is this thread's own, at a plain memory access.
 void on_host_fault(int signal, siginfo_t* info, void*) {
-  sigaction(signal, &earlier_fault_action, nullptr);
   Runtime& runtime = Runtime::instance();
-  const std::unique_lock lock(runtime.mutex, std::try_to_lock);
+  const Address address = address_of(info->si_addr);
+  // Not for ever: the holder may be waiting for this very thread.
+  const std::unique_lock lock(runtime.mutex, std::chrono::seconds(30));
+  if (lock && resolve_unawaited(runtime, address)) return;
+  sigaction(signal, &earlier_fault_action, nullptr);
   if (lock) {
-    if (const auto finding = explain_host_fault(runtime.memory(), address_of(info->si_addr))) {
+    if (const auto finding = explain_host_fault(runtime.memory(), address)) {
       runtime.reporter.report_at(runtime.sites.capture(), *finding);
       std::fflush(stdout);
     }

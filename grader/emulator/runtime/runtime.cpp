@@ -87,6 +87,10 @@ void Runtime::finish_launch(const LaunchResult& launch, HostSite site) {
   if (!launch.output.empty()) unflushed_printf_at_ = site;
   device_output_ += launch.output;
   device_errors_ += launch.errors;
+  // A kernel with fences may be signalling to a host that polls.
+  if (site != 0 && launch.run.counts.fences == 0) {
+    for (const Window range : launch.host_visible_writes) unawaited.add(memory(), range, site);
+  }
   context.pending_fault = status_of(launch.fault);
   if (launch.fault == Fault::kUnsupported) stop_unless_in_worker(2);
   if (launch.fault == Fault::kHang) stop_unless_in_worker(1);
@@ -103,6 +107,7 @@ void Runtime::flush_device_output() {
 }
 
 void Runtime::synchronize() {
+  unawaited.clear();
   flush_device_output();
   if (context.pending_fault == cudaSuccess) return;
   context.sticky_error = context.pending_fault;

@@ -16,6 +16,7 @@
 #include "emulator/runtime/host_sites.hpp"
 #include "emulator/runtime/registry.hpp"
 #include "emulator/runtime/reporter.hpp"
+#include "emulator/runtime/unawaited_writes.hpp"
 
 namespace warplab::emulator {
 
@@ -68,12 +69,13 @@ class Runtime {
   // Ends a standalone program: whatever it went on to print would be wrong.
   void refuse(const std::string& feature, HostSite site);
 
-  std::recursive_mutex mutex;
+  std::recursive_timed_mutex mutex;
   HostSites sites;
   Reporter reporter{sites};
   Device device{[this](HostSite site) { return sites.line_of(site); }};
   Registry registry{device};
   Context context;
+  UnawaitedWrites unawaited;
   Launch launch_defaults;  // the worker's choice of schedule, sampling and work limit
   const bool in_worker;
 
@@ -107,7 +109,7 @@ class ApiCall {
   const char* const name;
 
  private:
-  std::scoped_lock<std::recursive_mutex> lock_{runtime.mutex};
+  std::scoped_lock<std::recursive_timed_mutex> lock_{runtime.mutex};
   std::optional<HostSite> site_;
   ApiCounts uncounted_;
 };

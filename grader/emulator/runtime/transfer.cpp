@@ -72,8 +72,15 @@ void copy_extent(ApiCall& call, Strided to, Strided from, cudaExtent extent, cud
   check_direction(target, source, kind);
   const bool within_device = is_on_device(target) && is_on_device(source);
   if (!queue && !within_device) call.runtime.synchronize();
+  // With pageable memory at either end, a card may make a queued copy wait too.
+  const bool returns_early = queue && target != nullptr && source != nullptr;
+  if (!returns_early) call.runtime.unawaited.clear();
+  const UnawaitedWrites::Access access(call.runtime.unawaited);
   for_each_row(extent, [&](auto row_of) {
     call.runtime.memory().copy(row_of(to), row_of(from), extent.width);
+    if (returns_early && is_on_device(source) && host_can_access(target->kind)) {
+      call.runtime.unawaited.add(call.runtime.memory(), {row_of(to), extent.width}, call.site());
+    }
   });
 
   ApiCounts& counts = call.counts();
@@ -95,6 +102,8 @@ void fill_extent(ApiCall& call, Strided to, int value, cudaExtent extent, Queue 
           "A row is wider than the pitch; both are in bytes.");
   require(check_side(call, to, extent, "writes") != nullptr, cudaErrorInvalidValue,
           "The pointer is a host pointer. For a __device__ variable, ask cudaGetSymbolAddress.");
+  if (!queue) call.runtime.unawaited.clear();
+  const UnawaitedWrites::Access access(call.runtime.unawaited);
   for_each_row(extent, [&](auto row_of) {
     call.runtime.memory().fill(row_of(to), static_cast<std::uint8_t>(value), extent.width);
   });

@@ -18,6 +18,7 @@ extern "C" void warplab_mark_unset(void* data, size_t bytes) {
 // The student's function has returned.
 extern "C" void warplab_end_call() {
   const ApiCall call(__func__);
+  call.runtime.unawaited.clear();
   call.runtime.flush_device_output();
   call.runtime.reporter.flush();
 }

@@ -1,7 +1,7 @@
-// One learner's mistake in host code for each argument, and two ways of making none.
+// One learner's mistake in host code for each argument, and three ways of making none.
 // cases: long_copy long_fill long_symbol copy_after_free double_free dereference free_on_host
 // cases: managed_after_free big_block backwards address_of_symbol huge leak pinned_leak
-// cases: handled asked_later
+// cases: unawaited_kernel unawaited_atomic unawaited_copy other_half handled asked_later
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -9,6 +9,8 @@
 __constant__ float weights[4];
 
 __global__ void fill(float* data) { data[threadIdx.x] = 1; }
+
+__global__ void count(float* total) { atomicAdd(total, 1); }
 
 struct Row {
   Row() {
@@ -55,6 +57,21 @@ int main(int, char** argv) {
     const Row rows[3];
   } else if (which == "pinned_leak") {
     cudaMallocHost(&other, 4);  // finds pinned_leak: leak
+  } else if (which == "unawaited_kernel" || which == "other_half") {
+    cudaMallocManaged(&other, sizeof host);
+    fill<<<1, 32>>>(other);
+    other[which == "other_half" ? 32 : 31] += 1;  // finds unawaited_kernel: race
+    cudaFree(other);
+  } else if (which == "unawaited_atomic") {
+    cudaMallocManaged(&other, 4);
+    count<<<4, 32>>>(other);
+    std::printf("%f\n", *other);  // finds unawaited_atomic: race
+    cudaFree(other);
+  } else if (which == "unawaited_copy") {
+    cudaMallocHost(&other, 4);
+    cudaMemcpyAsync(other, data, 4, cudaMemcpyDeviceToHost);
+    std::printf("%f\n", *other);  // finds unawaited_copy: race
+    cudaFreeHost(other);
   } else if (which == "handled") {
     if (cudaMalloc(&other, size_t{1} << 40) != cudaSuccess) std::puts("trying less");
   } else if (which == "asked_later") {
