@@ -24,6 +24,8 @@ void declare(CLI::App& parent, const Subcommand& command, const Subcommand*& cho
         },
         option.target);
     added->required(option.required);
+    // An option takes one word, so that what follows it can be a positional argument.
+    if (option.name.starts_with("--")) added->allow_extra_args(false);
     if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
     if (!option.excludes.empty()) added->excludes(option.excludes);
   }
