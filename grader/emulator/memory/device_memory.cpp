@@ -53,6 +53,7 @@ Address DeviceMemory::allocate(MemoryKind kind, std::size_t size, HostSite site)
   std::size_t& used = kind == MemoryKind::kPinned ? pinned_bytes_ : used_bytes_;
   const std::size_t charged = charged_bytes(kind, size, site);
   if (charged > kDeviceMemoryBytes - used || size > kWindowMargin) return 0;
+  if (kind == MemoryKind::kDeviceHeap && heap_bytes_ + size > heap_limit_) return 0;
   auto allocation = std::make_unique<Allocation>();
   allocation->size = size;
   allocation->kind = kind;
@@ -69,6 +70,7 @@ Address DeviceMemory::allocate(MemoryKind kind, std::size_t size, HostSite site)
     }
     const Address base = insert(std::move(allocation)).base;
     used += charged;
+    if (kind == MemoryKind::kDeviceHeap) heap_bytes_ += size;
     return base;
   } catch (const std::bad_alloc&) {
     return 0;
@@ -120,6 +122,7 @@ bool DeviceMemory::release(Address base, HostSite site) {
   }
   (allocation.kind == MemoryKind::kPinned ? pinned_bytes_ : used_bytes_) -=
       charged_bytes(allocation.kind, allocation.size, allocation.allocated_at);
+  if (allocation.kind == MemoryKind::kDeviceHeap) heap_bytes_ -= allocation.size;
   allocation.live = false;
   allocation.freed_at = site;
   allocation.data = nullptr;

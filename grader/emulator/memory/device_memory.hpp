@@ -17,6 +17,7 @@
 namespace warplab::emulator {
 
 inline constexpr std::size_t kDeviceMemoryBytes = std::size_t{4} << 30;
+inline constexpr std::size_t kDefaultHeapBytes = std::size_t{8} << 20;
 
 // Called only when a finding needs the line, so it may be slow.
 using SiteResolver = std::function<SourceLine(HostSite)>;
@@ -39,6 +40,8 @@ class DeviceMemory {
   Allocation* nearest(Address address) const;
   std::vector<const Allocation*> live_allocations() const;
   std::size_t used_bytes() const { return used_bytes_; }
+  // How much malloc in kernels may hand out.
+  void set_heap_limit(std::size_t bytes) { heap_limit_ = bytes; }
 
   // The finding, without file and line, that `action` ("cudaMemcpy writes") on this range
   // deserves: out-of-bounds or use-after-free. Plain host memory deserves none.
@@ -73,6 +76,8 @@ class DeviceMemory {
   Address next_address_;
   std::size_t used_bytes_ = 0;
   std::size_t pinned_bytes_ = 0;
+  std::size_t heap_bytes_ = 0;
+  std::size_t heap_limit_ = kDefaultHeapBytes;
 };
 
 }  // namespace warplab::emulator

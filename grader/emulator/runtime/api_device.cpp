@@ -111,6 +111,10 @@ cudaError_t cudaDeviceDisablePeerAccess(int peerDevice) {
   });
 }
 
+// The names that older textbooks use.
+extern "C" cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+extern "C" cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+
 // These only mark a range for a profiler.
 extern "C" cudaError_t cudaProfilerStart() { return cudaSuccess; }
 extern "C" cudaError_t cudaProfilerStop() { return cudaSuccess; }

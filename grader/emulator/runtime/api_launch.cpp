@@ -68,6 +68,7 @@ cudaError_t launch_kernel(const void* function, void** arguments, Configuration 
     const std::vector<std::byte> parameters = pack_parameters(*kernel.code, arguments);
     launch.parameters = parameters;
     if (site != 0) runtime.reporter.counts().launches += 1;
+    runtime.memory().set_heap_limit(runtime.context.limits.at(cudaLimitMallocHeapSize));
     const UnawaitedWrites::Access access(runtime.unawaited);
     runtime.finish_launch(runtime.device.launch(*kernel.code, launch), site);
   });

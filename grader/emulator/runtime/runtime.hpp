@@ -37,7 +37,7 @@ struct Context {
   std::map<cudaEvent_t, Event> events;
   std::map<cudaLimit, std::size_t> limits{{cudaLimitStackSize, 1024},
                                           {cudaLimitPrintfFifoSize, 8 << 20},
-                                          {cudaLimitMallocHeapSize, 8 << 20},
+                                          {cudaLimitMallocHeapSize, kDefaultHeapBytes},
                                           {cudaLimitMaxL2FetchGranularity, 64},
                                           {cudaLimitPersistingL2CacheSize, 0}};
   cudaFuncCache cache_config = cudaFuncCachePreferNone;
