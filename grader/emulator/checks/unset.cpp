@@ -99,6 +99,7 @@ void pass_taint(Warp& warp, const Instruction& instruction) {
   } else {
     for (const Operand& operand : instruction.in) affected |= tainted_lanes(warp, operand);
   }
+  warp.block->work += 1 + 2 * std::popcount(affected);
   for (const Operand& result : instruction.out) {
     if (!result) break;
     RegisterTaint& taints = taint_of(warp, result);
@@ -126,6 +127,7 @@ void taint_loaded(Warp& warp, const Request& request) {
   const Instruction& load = *request.instruction;
   const Region& region = *request.region;
   const std::size_t size = load.access.element.bytes;
+  warp.block->work += std::popcount(request.lanes);
   for (std::size_t i = 0; i < load.access.width / size; ++i) {
     RegisterTaint& taints = taint_of(warp, load.out[i]);
     for_each_lane(request.lanes, [&](unsigned lane) {
@@ -176,6 +178,7 @@ void check_atomic_operands(Warp& warp, const Request& request) {
 
 void update_unset(Warp& warp, const Request& request, unsigned lane) {
   const Instruction& atomic = *request.instruction;
+  if (request.region->space == Space::kGlobal) warp.worker->require_order();
   const Taint taint = new_taint(warp, request, lane, 0);
   if (!atomic.access.replaces) {
     report_unset(warp, taint, atomic, "");

@@ -241,16 +241,20 @@ void update_request(Warp& warp, const Request& request) {
   const Region& region = *request.region;
   const auto update = instruction.helper_as<AtomicUpdate>();
   const RaceCheck races(warp, request);
+  const bool defers = warp.worker->undo != nullptr && region.space == Space::kGlobal;
   bool changed = false;
   const auto update_lane = [&](unsigned lane) {
     const std::size_t offset = request.offset(lane);
     if (region.set != nullptr && !all_set<sizeof(T)>(region.set, offset, 1)) {
       update_unset(warp, request, lane);
     }
+    if (region.pages != nullptr) races.update<sizeof(T)>(lane);
+    const std::uint64_t b = warp.value(instruction.in[1], lane);
+    const std::uint64_t c = warp.value(instruction.in[2], lane);
+    if (defers) return warp.worker->defer({&instruction, request.bytes(lane), b, c});
     T& value = *reinterpret_cast<T*>(request.bytes(lane));
     const T old = value;
-    if (region.pages != nullptr) races.update<sizeof(T)>(lane);
-    value = update(old, warp.value(instruction.in[1], lane), warp.value(instruction.in[2], lane));
+    value = update(old, b, c);
     changed |= value != old;
     if (!instruction.access.observes) return;
     warp.poll(request.address(lane) + old);
@@ -264,7 +268,12 @@ void update_request(Warp& warp, const Request& request) {
 void atomic(Warp& warp, const Instruction& instruction) {
   const unsigned width = instruction.access.width;
   const LaneMask strays = for_each_request(warp, instruction, width, [&](const Request& request) {
-    if (request.region->space == Space::kGlobal) warp.worker->require_order();
+    if (request.region->space == Space::kGlobal) {
+      Worker& worker = *warp.worker;
+      worker.reductions += std::popcount(request.lanes);
+      if (instruction.access.observes || worker.reductions > kMostDeferred) worker.require_order();
+    }
+    warp.block->work += 2 * std::popcount(request.lanes);
     count_atomic(warp, request);
     if (warp.tainted) check_atomic_operands(warp, request);
     if (width == 2) update_request<std::uint16_t>(warp, request);

@@ -68,7 +68,8 @@ void Block::start(std::uint64_t linear_index) {
   }
 }
 
-bool Block::run() {
+Block::Outcome Block::run() {
+  Outcome outcome = kOnlyWaits;
   order.resumed = worker_.history.switch_to(index);
   const std::size_t first = worker_.shuffle(index) % warps_.size();
   for (unsigned idle_rounds = 0, rounds = 0; idle_rounds < kIdleRounds && rounds < kBusyRounds;) {
@@ -78,7 +79,8 @@ bool Block::run() {
       if (next == warps_.size()) next = 0;
       if (warps_[next].live != 0 && run_warp(warps_[next])) ran = true;
     }
-    if (live_threads_ == 0) return true;
+    if (live_threads_ == 0) return kFinished;
+    if (progressed) outcome = kWaitsAfterProgress;
     if (wake_yielded()) {
       ++rounds;
       idle_rounds = progressed ? 0 : idle_rounds + 1;
@@ -86,7 +88,7 @@ bool Block::run() {
       break_deadlock();
     }
   }
-  return false;
+  return outcome;
 }
 
 bool Block::wake_yielded() {
@@ -107,7 +109,7 @@ bool Block::wake_yielded() {
 // The loop that the block waits in reports the hang when it next goes round.
 void Block::give_up_waiting() {
   work = worker_.launch->work_limit;
-  while (!run()) {
+  while (run() != kFinished) {
   }
   throw Stop{Fault::kHang};
 }

@@ -21,8 +21,9 @@ class Block {
   explicit Block(Worker& worker) : worker_(worker) {}
 
   void start(std::uint64_t linear_index);
-  // False when the block seems to wait for another; it can be run again later.
-  bool run();
+  // A block that seems to wait for another can be run again later.
+  enum Outcome : std::uint8_t { kFinished, kWaitsAfterProgress, kOnlyWaits };
+  Outcome run();
 
   [[gnu::noinline]] void arrive(Warp& warp, const Instruction& barrier, const Edge& next);
   void note_exits(unsigned threads);

@@ -13,6 +13,7 @@
 #include "emulator/counts/tally.hpp"
 #include "emulator/device.hpp"
 #include "emulator/execution/block.hpp"
+#include "emulator/execution/reductions.hpp"
 #include "emulator/execution/region.hpp"
 #include "emulator/execution/shape.hpp"
 
@@ -66,13 +67,14 @@ struct Worker : Job {
   void start_launch(const Job& job, UndoLog* undo_log = nullptr, const Worker* pilot = nullptr);
   void end_launch();
   // The caller gives the block back to `blocks`.
-  Block& start_block(std::uint64_t index, bool others_running);
+  Block& start_block(std::uint64_t turn, bool others_running);
 
   // To be called before anything whose effect depends on the order of blocks.
   void require_order() {
     if (undo != nullptr) throw Stop{};
     needs_order = true;
   }
+  [[gnu::noinline]] void defer(const Reduction& reduction) { deferred.push_back(reduction); }
   bool checks_everything() const { return launch->sample_work == 0; }
   // A number that the schedule seed and `key` decide; 0 without a seed.
   std::uint64_t shuffle(std::uint64_t key) const;
@@ -81,6 +83,7 @@ struct Worker : Job {
   }
 
   std::uint64_t launch_number = 0;
+  std::uint64_t blocks_in_grid = 0;
   unsigned threads_per_block = 0;
   std::array<std::vector<std::uint32_t>, 3> thread_positions;  // x, y and z, by thread
   std::array<std::uint32_t, 3> positions_for{};
@@ -91,6 +94,8 @@ struct Worker : Job {
 
   UndoLog* undo = nullptr;  // set while other workers run the same grid
   bool needs_order = false;
+  std::uint64_t reductions = 0;  // lanes of global atomics whose result is unused
+  std::vector<Reduction> deferred;
   GlobalRegions regions;
   History history;
   Tally tally;

@@ -1,6 +1,7 @@
 // Half and bfloat16, single or in pairs. They are computed in double and rounded once.
 #include <algorithm>
 
+#include "emulator/execution/block.hpp"
 #include "emulator/instructions/numbers.hpp"
 
 namespace warplab::emulator {
@@ -23,6 +24,7 @@ enum HalfMode : u32 { kIsBfloat = 1, kFlushes = 2, kSaturates = 4, kRectifies = 
 
 void run_half(Warp& warp, const Instruction& instruction) {
   const u32 mode = instruction.mode;
+  warp.block->work += 2 * instruction.immediate * std::popcount(warp.active);
   const Type::Kind kind = (mode & kIsBfloat) != 0 ? Type::kBfloat : Type::kHalf;
   const auto flushed = [&](u16 bits) -> u16 {
     return (mode & kFlushes) != 0 && (bits & format_of(kind).infinity()) == 0 ? bits & kSign16

@@ -10,7 +10,7 @@
 namespace warplab::emulator {
 namespace {
 
-constexpr u64 kFenceWork = 16;
+constexpr u64 kFenceWork = 64;
 
 // Parameters that a statement names need no checks: their bounds are known when it is decoded.
 template <class T>

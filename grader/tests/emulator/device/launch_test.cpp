@@ -47,7 +47,10 @@ TEST(Cores, DoNotChangeTheResult) {
                                                              {"increment_with_a_race", 5, 1},
                                                              {"increment_with_a_race", 100'000, 1},
                                                              {"increment_with_a_race", 200'000, 1},
-                                                             {"sum_with_atomics", 0, 0}};
+                                                             {"sum_with_atomics", 0, 0},
+                                                             {"reads_its_sum", 1000, 0},
+                                                             {"reads_its_sum", 2040, 1},
+                                                             {"writes_its_input", 2000, 1}};
   for (const auto& [name, argument, findings] : cases) {
     const Outcome alone = run_workload(name, argument, whole_grid());
     EXPECT_EQ(alone.result.findings.size(), findings) << name;

@@ -13,6 +13,18 @@ __global__ void increment_with_a_race(float* data, int victim) {
 
 __global__ void sum_with_atomics(float* data, int) { atomicAdd(data, 1.0F / (1 + GLOBAL_INDEX)); }
 
+// The block at `reader` looks at its own sum. If that is also another block's, they race.
+__global__ void reads_its_sum(float* data, int reader) {
+  atomicAdd(&data[blockIdx.x % 2000], 1);
+  __syncthreads();
+  if (blockIdx.x == reader && threadIdx.x == 0) data[5000] = data[reader % 2000];
+}
+
+// Only a late block writes to what the others read.
+__global__ void writes_its_input(float* data, int writer) {
+  if (data[blockIdx.x] == 0 && blockIdx.x == writer) data[threadIdx.x] = 1;
+}
+
 __global__ void column_of_a_tile(float* data, int pitch) {
   __shared__ float tile[33 * 32];
   tile[threadIdx.x * pitch] = 1;

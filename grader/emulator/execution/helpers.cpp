@@ -1,0 +1,158 @@
+#include "emulator/execution/helpers.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <optional>
+#include <thread>
+
+#include "emulator/execution/undo_log.hpp"
+
+namespace warplab::emulator {
+namespace {
+
+constexpr unsigned kMostCores = 16;
+constexpr std::uint64_t kWorkWorthThreads = 200'000;
+constexpr std::uint64_t kChunksPerCore = 16;
+
+unsigned allowed_cores() {
+  const char* wanted = std::getenv("WARPLAB_EMULATOR_THREADS");
+  long cores = wanted != nullptr ? std::strtol(wanted, nullptr, 10) : 0;
+  cpu_set_t allowed;
+  if (cores <= 0 && sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+    cores = CPU_COUNT(&allowed);
+  return std::clamp<long>(cores, 1, kMostCores);
+}
+
+std::uint64_t atomics_at(const Page& page, std::size_t word) {
+  return page.updates != nullptr ? page.updates[word].atomics : 0;
+}
+
+// Whether `other` has touched a word that `written` has written, unless both did so by atomics.
+// A page is compared with itself as well: what follows a deferred atomic has not seen its effect.
+bool pages_collide(const Page& written, const Page& other) {
+  const bool same = &written == &other;
+  if (same && written.updates == nullptr) return false;
+  for (Record* const* records : {&other.write, &other.read, &other.other_read}) {
+    for (std::size_t word = 0; *records != nullptr && word < kPageWords; ++word) {
+      const Record theirs = (*records)[word];
+      if (written.write[word] == 0 || theirs == 0 || (same && atomics_at(written, word) == 0))
+        continue;
+      if (records != &other.write || (theirs & written.write[word] & record::kStrong) == 0)
+        return true;
+    }
+  }
+  return false;
+}
+
+// The most atomics on one word, or none when the workers have collided.
+std::optional<std::uint64_t> compare_records(const std::vector<const Worker*>& workers) {
+  std::uint64_t hottest = 0;
+  std::vector<const Page*> pages;
+  for (const Worker* writer : workers) {
+    for (const auto& [allocation, index, written] : writer->regions.written()) {
+      pages.clear();
+      for (const Worker* other : workers) {
+        const Page* page = other->regions.page_of(*allocation, index);
+        if (page == nullptr) continue;
+        if (pages_collide(*written, *page)) return {};
+        pages.push_back(page);
+      }
+      for (std::size_t word = 0; written->updates != nullptr && word < kPageWords; ++word) {
+        std::uint64_t atomics = 0;
+        for (const Page* page : pages) atomics += atomics_at(*page, word);
+        hottest = std::max(hottest, atomics);
+      }
+    }
+  }
+  return hottest;
+}
+
+// Workers take consecutive blocks a chunk at a time.
+struct Attempt {
+  Attempt(std::uint64_t first, std::uint64_t end, unsigned cores)
+      : first(first),
+        end(end),
+        chunk_size(std::max<std::uint64_t>(1, (end - first) / (cores * kChunksPerCore))),
+        reductions(round_up(end - first, chunk_size) / chunk_size) {}
+
+  void run_chunk(Worker& worker, std::uint64_t chunk) {
+    const std::uint64_t start = first + chunk * chunk_size;
+    for (std::uint64_t turn = start; turn < std::min(start + chunk_size, end) && !failed; ++turn) {
+      Block& block = worker.start_block(turn, false);
+      if (block.run() != Block::kFinished) throw Stop{};
+      worker.blocks.give_back(block);
+    }
+    reductions[chunk] = std::exchange(worker.deferred, {});
+  }
+
+  void take_chunks(Worker* worker) {
+    try {
+      for (std::uint64_t chunk = 0; (chunk = next_chunk++) < reductions.size();)
+        run_chunk(*worker, chunk);
+    } catch (...) {
+      failed = true;
+    }
+  }
+
+  const std::uint64_t first;
+  const std::uint64_t end;
+  const std::uint64_t chunk_size;
+  std::vector<std::vector<Reduction>> reductions;  // by chunk
+  std::atomic<std::uint64_t> next_chunk{0};
+  std::atomic<bool> failed{false};
+  UndoLog undo;
+};
+
+}  // namespace
+
+Helpers::Helpers() : cores_(allowed_cores()) {}
+
+// Even one helper is faster than the pilot, as it keeps fewer records.
+bool Helpers::are_worthwhile(const Worker& pilot, std::uint64_t done, std::uint64_t work) const {
+  const std::uint64_t left = pilot.blocks_in_grid - done;
+  if (pilot.needs_order || !pilot.checks_everything() || done == 0 || left < 2) return false;
+  const std::uint64_t most_reductions = cores_ > 1 ? kMostDeferred / left : 0;
+  return work / done >= kWorkWorthThreads / left && pilot.reductions <= most_reductions * done;
+}
+
+bool Helpers::try_to_finish(Worker& pilot, std::uint64_t done) {
+  while (workers_.size() < cores_) workers_.push_back(std::make_unique<Worker>());
+  Attempt attempt(done, pilot.blocks_in_grid, cores_);
+  std::vector<const Worker*> everyone{&pilot};
+  for (const auto& worker : workers_) {
+    worker->start_launch(pilot, &attempt.undo, &pilot);
+    everyone.push_back(worker.get());
+  }
+  std::vector<std::thread> threads;
+  try {
+    for (std::size_t i = 1; i < std::min(workers_.size(), attempt.reductions.size()); ++i) {
+      threads.emplace_back(&Attempt::take_chunks, &attempt, workers_[i].get());
+    }
+  } catch (const std::system_error&) {
+    // The threads that did start do all the work.
+  }
+  attempt.take_chunks(workers_[0].get());
+  for (std::thread& thread : threads) thread.join();
+
+  const std::optional<std::uint64_t> hottest =
+      attempt.failed ? std::nullopt : compare_records(everyone);
+  if (hottest) {
+    pilot.tally.hottest_atomic = *hottest;
+    for (const auto& worker : workers_) {
+      pilot.tally.add(worker->tally);
+      worker->regions.append_host_visible_writes(pilot.result.host_visible_writes);
+    }
+    for (const std::vector<Reduction>& chunk : attempt.reductions) {
+      for (const Reduction& reduction : chunk) reduction.apply();
+    }
+  } else {
+    attempt.undo.restore();
+  }
+  for (const auto& worker : workers_) worker->end_launch();
+  return hottest.has_value();
+}
+
+}  // namespace warplab::emulator
