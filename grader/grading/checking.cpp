@@ -38,6 +38,7 @@ Command worker_command(const CheckRun& run, const std::string& card_uuid) {
   const Installation& tools = installation();
   const fs::path runtime = run.cards.empty() ? tools.emulator_library : tools.gpu_runtime_library;
   Command command{{tools.worker, runtime}, {{"WARPLAB_WORKER", "1"}}, "/"};
+  command.environment["MALLOC_PERTURB_"] = "0";  // meson test sets it, and it slows host code
   command.arguments.insert(command.arguments.end(), run.kernels.begin(), run.kernels.end());
   if (run.cards.empty()) {
     command.environment[kTraceFdVariable] = std::to_string(kTraceDescriptor);
