@@ -29,6 +29,9 @@ labs_include = include_directories('labs')
 
 subdir('grader')
 
+# What the launcher builds: before Meson 1.7, `all` takes in every test as well.
+alias_target('programs', warplab, worker, checks, guard, emulator_library)
+
 # `meson test --suite LAB` grades one lab. Alone, since a card times one thing at once.
 lab_test = {'depends': [worker, checks, emulator_library], 'is_parallel': false, 'timeout': 0}
 foreach lab : labs
