@@ -17,7 +17,8 @@ using Adder = std::function<Step(const Addends&)>;
 
 // `shifts` moves a, b and sum off their alignment, by that many floats.
 inline void check_vector_sum(Device& device, std::size_t n, const Adder& add,
-                             const std::string& detail = "", std::array<std::size_t, 3> shifts = {}) {
+                             const std::string& detail = "",
+                             std::array<std::size_t, 3> shifts = {}) {
   device.begin(size_scenario(n) + detail);
   const std::vector<float> a = device.random().values(n);
   const std::vector<float> b = device.random().values(n);
@@ -35,7 +36,8 @@ inline void check_float_aligned_vector_sums(Device& device, const Adder& add) {
   }
 }
 
-inline TrialMaker vector_sum_trial(const Adder& add, const Adder& baseline, Placement placement = {}) {
+inline TrialMaker vector_sum_trial(const Adder& add, const Adder& baseline,
+                                   Placement placement = {}) {
   return [=](Device& device, std::size_t n) {
     const auto a = std::make_shared<Generated>(device, "a", n, Pattern::kUniform, placement);
     // One input serves as both at the largest size, so that more cards have room.

@@ -32,7 +32,7 @@ const toml::node& required(const toml::table& table, std::string_view key) {
 }
 
 std::string text_of(const toml::node& node) {
-  const std::string text(trim(node.value_or(std::string_view())));
+  std::string text(trim(node.value_or(std::string_view())));
   if (text.empty()) refuse(node.source(), "expected some text in quotes");
   return text;
 }

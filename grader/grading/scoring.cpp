@@ -27,9 +27,10 @@ Speed score_speed(const Task& task, const std::vector<Timing>& timings, const st
     TierResult& result = speed.tiers.emplace_back();
     result.workload = timing != nullptr ? timing->name : tier.workload;
     result.points = tier.points;
-    result.rule = tier.speedup > 0 ? fmt::format("{:g}× the baseline", tier.speedup)
-                                   : fmt::format("{:g}% of {}", 100 * tier.share,
-                                                 timing != nullptr ? timing->limit_name : "the limit");
+    result.rule = tier.speedup > 0
+                      ? fmt::format("{:g}× the baseline", tier.speedup)
+                      : fmt::format("{:g}% of {}", 100 * tier.share,
+                                    timing != nullptr ? timing->limit_name : "the limit");
     if (timing == nullptr) continue;
     const double seconds = tier.speedup > 0 ? timing->baseline_seconds / tier.speedup
                                             : timing->limit_seconds / tier.share;

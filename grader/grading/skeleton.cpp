@@ -14,7 +14,8 @@ std::optional<Todo> todo_if_not_started(std::string_view source) {
     const std::size_t todo = lines[i].find("TODO", comment);
     if (first || todo == std::string_view::npos) continue;
     std::string text(lines[i].substr(todo));
-    for (std::size_t next = i + 1; next < lines.size() && trim(lines[next]).starts_with("// "); ++next) {
+    for (std::size_t next = i + 1; next < lines.size() && trim(lines[next]).starts_with("// ");
+         ++next) {
       text += trim(lines[next]).substr(2);
     }
     const std::size_t sentence_end = text.find(". ");

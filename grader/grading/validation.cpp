@@ -43,7 +43,8 @@ std::string skeleton_problem(const Selection& selection, const GradingOptions& o
 
 std::vector<std::string> task_problems(const Selection& selection, const GradingOptions& options,
                                        const TaskResult& skeleton, const TaskResult& solution) {
-  const auto& [lab, task] = selection;
+  const Lab* lab = selection.lab;
+  const Task* task = selection.task;
   std::vector<std::string> problems;
   const auto report = [&](const char* folder, const std::string& file, const std::string& problem) {
     problems.push_back(fmt::format("{}/{}/{}: {}", folder, lab->name, file, problem));

@@ -14,9 +14,9 @@ void run_case(void (*body)(Device&));
 // As run_case, but left out once any case has failed: wrong code is not worth timing.
 void run_case_if_correct(void (*body)(Device&));
 
-#define WARPLAB_DEFINE_CASE(runner, task, name)   \
-  void task##_##name(Device& device);             \
-  TEST(task, name) { runner(task##_##name); } \
+#define WARPLAB_DEFINE_CASE(runner, task, name) \
+  void task##_##name(Device& device);           \
+  TEST(task, name) { runner(task##_##name); }   \
   void task##_##name(Device& device)
 
 // CHECK_CASE(fast_sum, sizes_0_to_5) { ... device ... }

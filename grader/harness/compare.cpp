@@ -83,11 +83,13 @@ void expect_observed(const Observed& observed, const Reference& reference) {
     const std::size_t i = wrong[shown];
     const std::size_t position = position_of(observed, i);
     saw_nan |= !observed.unwritten[i] && std::isnan(observed.values[i]);
-    message += fmt::format(
-        "\n{}: expected {:.9g}, got {}", element_name(observed, position), reference(position).value,
-        observed.unwritten[i] ? "nothing" : fmt::format("{:.9g}", observed.values[i]));
+    message +=
+        fmt::format("\n{}: expected {:.9g}, got {}", element_name(observed, position),
+                    reference(position).value,
+                    observed.unwritten[i] ? "nothing" : fmt::format("{:.9g}", observed.values[i]));
   }
-  if (saw_nan) message += "\nNaN lies in unset outputs and around each input: was one of them read?";
+  if (saw_nan)
+    message += "\nNaN lies in unset outputs and around each input: was one of them read?";
   throw CaseFailure(all_unwritten ? "unwritten" : "wrong-output", message);
 }
 

@@ -144,7 +144,8 @@ void Device::inspect(const Guarded& buffer) {
   }
   if (changed == buffer.image.size()) return;
   if (changed < buffer.front_bytes) {
-    throw CaseFailure("out-of-bounds", "memory before the start of " + buffer.name + " was written");
+    throw CaseFailure("out-of-bounds",
+                      "memory before the start of " + buffer.name + " was written");
   }
   const std::string element = with_commas((changed - buffer.front_bytes) / buffer.element_size);
   if (changed < end) {

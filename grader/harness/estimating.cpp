@@ -39,11 +39,12 @@ void expect_covered(const Trace& trace, const Buffer<float>& buffer) {
   }
   if (reached >= buffer.size / 3 * 2) return;
   const bool past_int = buffer.size > std::size_t{1} << 31;
-  throw CaseFailure("unwritten",
-                    fmt::format("no thread gets to the end of {}: the sampled blocks stop at element "
-                                "{}{}",
-                                buffer.name, with_commas(reached),
-                                past_int ? ". Has an int index overflowed?" : ""));
+  throw CaseFailure(
+      "unwritten",
+      fmt::format("no thread gets to the end of {}: the sampled blocks stop at element "
+                  "{}{}",
+                  buffer.name, with_commas(reached),
+                  past_int ? ". Has an int index overflowed?" : ""));
 }
 
 // Gives nothing when a block is too long to run, or waits for one that is not in the sample.
@@ -99,7 +100,8 @@ Timing estimate_trial(Device& device, std::size_t size, const TrialMaker& make) 
     trace = device.trace();
     timing.seconds = estimate_seconds(trace.kernels, sampled->usage);
   } else {
-    const Activity whole = run_whole(device, set_up_trial(device, size / kFallbackShrink, make), trace);
+    const Activity whole =
+        run_whole(device, set_up_trial(device, size / kFallbackShrink, make), trace);
     timing.seconds = estimate_seconds(trace.kernels, whole.usage, kFallbackShrink);
   }
   if (device.verdict().timings.empty()) device.verdict().typical_call = trace;

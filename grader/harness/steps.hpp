@@ -73,7 +73,8 @@ class Entry<Result(Parameters...)> {
   }
 
   Step operator()(Argument<Parameters>... arguments) const {
-    Step step{.kind = Step::Kind::kCall, .name = to_name(symbol_), .arguments = {arguments.bits...}};
+    Step step{
+        .kind = Step::Kind::kCall, .name = to_name(symbol_), .arguments = {arguments.bits...}};
     [[maybe_unused]] int position = 0;
     ((step.floating |= std::is_floating_point_v<Parameters> << position++), ...);
     return step;

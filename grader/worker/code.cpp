@@ -64,8 +64,8 @@ bool call_function(const Step& step, std::uint64_t& returned) {
   // On x86-64 and AArch64 the first six integers and the first six floating-point values travel
   // in two separate rows of registers, so one signature serves every function of scalars.
   using Word = std::uint64_t;
-  using AnyFunction = Word (*)(Word, Word, Word, Word, Word, Word, double, double, double, double,
-                               double, double);
+  using AnyFunction =
+      Word (*)(Word, Word, Word, Word, Word, Word, double, double, double, double, double, double);
   std::array<Word, Step::kMostArguments> words{};
   std::array<double, Step::kMostArguments> reals{};
   for (std::size_t i = 0, word = 0, real = 0; i < Step::kMostArguments; ++i) {

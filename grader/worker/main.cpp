@@ -25,7 +25,8 @@ struct Answer {
 std::string receive(std::size_t bytes) {
   std::string message(bytes, '\0');
   for (std::size_t got = 0; got < bytes;) {
-    const ssize_t count = TEMP_FAILURE_RETRY(::read(kChannelDescriptor, &message[got], bytes - got));
+    const ssize_t count =
+        TEMP_FAILURE_RETRY(::read(kChannelDescriptor, &message[got], bytes - got));
     if (count <= 0) ::_exit(0);
     got += count;
   }

@@ -15,15 +15,15 @@ inline constexpr char kReturnMark = '\x1e';
 using Address = std::uint64_t;
 
 enum class Operation : std::uint32_t {
-  kLoadModule,    // payload: its path
-  kAllocate,      // bytes -> address
-  kAllocateHost,  // bytes -> address
-  kReleaseAll,    // everything from the two above
-  kWrite,         // address, payload
-  kRead,          // address, bytes -> payload
-  kName,          // address, bytes, payload: a BufferName
-  kMarkUnset,     // address, bytes
-  kFindSymbol,    // payload: its name -> payload: a SymbolInfo
+  kLoadModule,       // payload: its path
+  kAllocate,         // bytes -> address
+  kAllocateHost,     // bytes -> address
+  kReleaseAll,       // everything from the two above
+  kWrite,            // address, payload
+  kRead,             // address, bytes -> payload
+  kName,             // address, bytes, payload: a BufferName
+  kMarkUnset,        // address, bytes
+  kFindSymbol,       // payload: its name -> payload: a SymbolInfo
   kListAllocations,  // -> payload: the modules' live device memory, as Regions
   kReportLeaks,
   kRun,  // payload: RunSettings, then Steps -> payload: an Activity

@@ -18,10 +18,10 @@ struct Symbols {
   static Buffer<T> find(Device& device, const char* name, std::size_t count, bool constant) {
     const SymbolInfo info = device.symbol(name);
     if (info.region.bytes != count * sizeof(T) || info.constant != constant) {
-      throw CaseFailure("technique",
-                        fmt::format("there is no {} {} {}{}", constant ? "__constant__" : "__device__",
-                                    demangle(typeid(T).name()), name,
-                                    count > 1 ? fmt::format("[{}]", count) : ""));
+      throw CaseFailure("technique", fmt::format("there is no {} {} {}{}",
+                                                 constant ? "__constant__" : "__device__",
+                                                 demangle(typeid(T).name()), name,
+                                                 count > 1 ? fmt::format("[{}]", count) : ""));
     }
     return {info.region.address, count, name};
   }
@@ -108,7 +108,8 @@ CHECK_CASE(symbols, a_kernel_updates_them) {
     const int step = Symbols::shuffle(device, symbols.step)[0];
     const std::vector<int> before = Symbols::shuffle(device, symbols.positions);
     device.run({STUDENT(advance)(), STUDENT(advance)()}, settings);
-    expect_values(device, symbols.positions, [&](std::size_t i) { return before[i] + 2 * step + 1; });
+    expect_values(device, symbols.positions,
+                  [&](std::size_t i) { return before[i] + 2 * step + 1; });
     expect_equal("step", device.read(symbols.step), {step + 2});
   });
 }
@@ -134,8 +135,7 @@ CHECK_CASE(symbols, a_kernel_prints_before_the_call_returns) {
     device.run(STUDENT(print_step)(), settings);
     const std::size_t at = device.printed().find(line);
     if (at == std::string::npos || at != device.printed().rfind(line)) {
-      throw CaseFailure("wrong-output",
-                        fmt::format("expected the line \"{}\", once", trim(line)));
+      throw CaseFailure("wrong-output", fmt::format("expected the line \"{}\", once", trim(line)));
     }
     if (at > device.printed().find(kReturnMark)) {
       throw CaseFailure("technique",

@@ -59,8 +59,9 @@ inline Trial polynomial_trial(Device& device, std::size_t n) {
               },
           .verify =
               [=, &device](const Activity& activity) {
-                sampler.expect_values(
-                    device, y, [&](std::size_t i) { return polynomial_at(*coefficients, (*x)[i]); });
+                sampler.expect_values(device, y, [&](std::size_t i) {
+                  return polynomial_at(*coefficients, (*x)[i]);
+                });
                 sampler.expect_unchanged(device, *x);
                 expect_done_on_device(activity, n * sizeof(float));
               },

@@ -54,8 +54,9 @@ std::string FactorWalk::fetch(const Region& wanted, std::size_t alignment, const
 template <class T, class Parent>
 FactorWalk::Array<T> FactorWalk::follow(const T* pointer, std::size_t count, const char* type,
                                         const Parent& parent, const std::string& field) {
-  Array<T> array{.node = static_cast<int>(graph_.nodes.size()),
-                 .path = parent.path + (field.starts_with('[') || field.empty() ? "" : ".") + field};
+  Array<T> array{
+      .node = static_cast<int>(graph_.nodes.size()),
+      .path = parent.path + (field.starts_with('[') || field.empty() ? "" : ".") + field};
   std::string place = "null";
   if (count > 0) {
     const Region region{reinterpret_cast<Address>(pointer), count * sizeof(T)};

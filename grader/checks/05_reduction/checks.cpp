@@ -105,6 +105,8 @@ CHECK_CASE(fast_sum, prime_sizes) {
   for (const std::size_t n : kPrimeSizes) check_sum(device, n);
 }
 
+CHECK_CASE(fast_sum, more_partial_sums_than_a_block_has_threads) { check_sum(device, 2'200'013); }
+
 CHECK_CASE(fast_sum, a_float_aligned_pointer) {
   for (const std::size_t shift : {1, 2, 3}) {
     for (const std::size_t n : {1, 2, 6, 4099}) check_sum(device, n, Pattern::kHalves, shift);
@@ -130,7 +132,8 @@ CHECK_CASE(fast_sum, the_same_bits_on_every_run) {
     const Expected expected = sum_of(values, Pattern::kUniform);
     const float first = student_sum(device, in, expected);
     for (int run = 0; run < 4; ++run) {
-      const float again = student_sum(device, in, expected, {.schedule_seed = device.random().bits()});
+      const float again =
+          student_sum(device, in, expected, {.schedule_seed = device.random().bits()});
       if (again == first) continue;
       throw CaseFailure("not-repeatable",
                         fmt::format("the same input gave {:.9g} and then {:.9g}", first, again));
@@ -144,9 +147,13 @@ LARGE_CASE(fast_sum, more_than_2_to_the_31_elements) {
   check_at_scale(device, kSizePastIntMax, aligned_sum_trial);
 }
 
-LARGE_CASE(fast_sum, speed_when_large) { time_trial(device, "large", kTimedSize, aligned_sum_trial); }
+LARGE_CASE(fast_sum, speed_when_large) {
+  time_trial(device, "large", kTimedSize, aligned_sum_trial);
+}
 
-LARGE_CASE(fast_sum, speed_when_small) { time_trial(device, "small", kUsualSize, aligned_sum_trial); }
+LARGE_CASE(fast_sum, speed_when_small) {
+  time_trial(device, "small", kUsualSize, aligned_sum_trial);
+}
 
 }  // namespace
 }  // namespace warplab::reduction_checks
