@@ -157,6 +157,14 @@ void convert(Decoder& d) {
   if (to.is_half()) {
     const bool rectify = d.has("relu");
     value = to_half(d, value, to, rounding, rectify);
+    if (from == kTypeOf<double> && to.kind == Type::kHalf) {
+      // Only from a double does a NaN keep its sign and payload.
+      value = d.apply(
+          lane_by_lane([](u32 half, u64 bits) -> u32 {
+            return half == 0x7fff ? (bits >> 48 & 0x8000) | 0x7e00 | (bits >> 42 & 0x3ff) : half;
+          }),
+          {value, d.source(1, from)});
+    }
     if (to.bytes == 4) {
       const Operand low = to_half(d, d.source(2, kTypeOf<float>), to, rounding, rectify);
       value = d.apply(lanewise([](u32 a, u32 b) { return a << 16 | b; }), {value, low});

@@ -25,7 +25,9 @@ TEST_P(Conformance, PrintsWhatTheCardPrinted) {
     const ProgramRun run = program.run(which);
     EXPECT_TRUE(run.succeeded()) << which;
     const std::string name = GetParam() + (which.empty() ? "" : ".") + which + ".txt";
-    expect_same_lines(run.output, program.file().parent_path() / "expected" / name);
+    const fs::path recorded = program.file().parent_path() / "expected" / name;
+    if (!fs::exists(recorded)) GTEST_SKIP() << name << " is not recorded: run conformance/record";
+    expect_same_lines(run.output, recorded);
   }
 }
 

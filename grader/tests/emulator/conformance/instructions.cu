@@ -136,7 +136,6 @@ int main(int argc, char** argv) {
     for (int i = 0; i < kCases; ++i) {
       // Which NaN comes out of double arithmetic is up to the card.
       if (d == F64 && (result[i] << 1) > (0x7ffULL << 53)) result[i] = ~0ULL;
-      if (d == F16 && a == F64 && (result[i] & 0x7fff) > 0x7c00) result[i] = ~0ULL;
       if (argc < 2 || !text.starts_with(argv[1])) continue;
       std::printf("%s: %lx %lx %lx -> %lx\n", text.c_str(), inputs[3 * a * kCases + i],
                   inputs[(3 * b + 1) * kCases + i], inputs[(3 * c + 2) * kCases + i], result[i]);

@@ -32,6 +32,16 @@ __global__ void cache_hints(int* data) {
   __stwt(&MINE, sum + 1);
 }
 
+// The fused adds are those of CUB 2.
+__global__ void video_instructions(int* data) {
+  unsigned value = MINE * 0x9e3779b9u;
+  const unsigned count = threadIdx.x % 40;
+  asm("vshr.u32.u32.u32.clamp.add %0, %0, %1, %0;" : "+r"(value) : "r"(count));
+  asm("vshl.u32.u32.u32.clamp.add %0, %0, %1, %0;" : "+r"(value) : "r"(count));
+  asm("vadd.u32.u32.u32.add %0, %0, %1, %0;" : "+r"(value) : "r"(count));
+  MINE = __vsadu2(value, value >> 5);
+}
+
 __device__ cuda::binary_semaphore<cuda::thread_scope_device> turn(1);
 
 __global__ void semaphore(int* data) {
@@ -92,5 +102,5 @@ void run(const char* name, Kernel* kernel) {
 
 int main() {
   RUN(complex_numbers), RUN(eight_bit_floats), RUN(cache_hints), RUN(semaphore);
-  RUN(atomic_objects), RUN(pipeline), RUN(heap_limit);
+  RUN(atomic_objects), RUN(pipeline), RUN(heap_limit), RUN(video_instructions);
 }
