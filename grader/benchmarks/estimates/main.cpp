@@ -4,24 +4,15 @@
 //   warplab-estimates held-out        the same for the versions that the model is not fitted to
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-
+#include "benchmarks/estimates/agreement.hpp"
 #include "benchmarks/estimates/versions.hpp"
 #include "grading/checking.hpp"
 #include "grading/modules.hpp"
-#include "grading/scoring.hpp"
 #include "support/parallel.hpp"
 #include "toolchain/installation.hpp"
 
 namespace warplab {
 namespace {
-
-std::vector<Version> timed_versions(const Course& course) {
-  std::vector<Version> versions = right_versions(course);
-  std::erase_if(versions, [](const Version& one) { return one.selection.task->tiers.empty(); });
-  return versions;
-}
 
 CheckRun speed_cases(const Version& version, const Backend& backend) {
   const Selection& task = version.selection;
@@ -93,33 +84,12 @@ int compare(const Course& course, bool held_out) {
     estimates[i] = timings_of(speed_cases(versions[i], {}));
   });
 
-  fmt::print("Measured on {}.\n{:<42}{:>13}{:>14}  tiers\n", recording.card, "", "measured µs",
-             "estimated µs");
-  int agreeing = 0;
-  int furthest = 0;
-  std::vector<double> factors;
+  Agreement agreement;
   for (std::size_t i = 0; i < versions.size(); ++i) {
-    const Task& task = *versions[i].selection.task;
-    const std::vector<Timing>& measured = recording.timings.at(versions[i].name);
-    const int real = score_speed(task, measured, "measured").tier;
-    const int estimated = score_speed(task, estimates[i], "estimated").tier;
-    agreeing += real == estimated ? 1 : 0;
-    furthest = std::max(furthest, std::abs(real - estimated));
-    for (std::size_t k = 0; k < measured.size(); ++k) {
-      const double ratio = estimates[i].at(k).seconds / measured[k].seconds;
-      factors.push_back(std::max(ratio, 1 / ratio));
-      fmt::print("{:<36}{:<6}{:>13.1f}{:>14.1f}", k == 0 ? versions[i].name : "", measured[k].name,
-                 measured[k].seconds * 1e6, estimates[i][k].seconds * 1e6);
-      if (k == 0) fmt::print("  {} {} {}", real, real == estimated ? '=' : '!', estimated);
-      fmt::print("\n");
-    }
+    agreement.add(versions[i], recording.timings.at(versions[i].name), estimates[i]);
   }
-  std::sort(factors.begin(), factors.end());
-  fmt::print("Tiers agree for {} of {} versions, and are at most {} apart.\n", agreeing,
-             versions.size(), furthest);
-  fmt::print("Times are off by a factor of {:.2f} at the median, and {:.2f} at worst.\n",
-             factors.at(factors.size() / 2), factors.back());
-  return furthest < 2 && 10UL * agreeing >= 9 * versions.size() ? 0 : 1;
+  fmt::print("Measured on {}.\n{}", recording.card, agreement.table());
+  return agreement.is_good_enough() ? 0 : 1;
 }
 
 }  // namespace

@@ -34,6 +34,12 @@ std::vector<Version> right_versions(const Course& course) {
   return versions;
 }
 
+std::vector<Version> timed_versions(const Course& course) {
+  std::vector<Version> versions = right_versions(course);
+  std::erase_if(versions, [](const Version& one) { return one.selection.task->tiers.empty(); });
+  return versions;
+}
+
 fs::path recordings_folder(const Course& course) {
   return course.root / "grader/benchmarks/estimates";
 }

@@ -19,6 +19,7 @@ struct Version {
 
 // In order of name.
 std::vector<Version> right_versions(const Course& course);
+std::vector<Version> timed_versions(const Course& course);
 
 struct Recording {
   std::string card;

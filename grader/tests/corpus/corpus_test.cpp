@@ -1,0 +1,164 @@
+// Grades right and wrong submissions as `warplab check` does, on a card if there is one.
+// Each is a test of its own: --gtest_filter='*transpose*' grades only those.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <map>
+
+#include "benchmarks/estimates/agreement.hpp"
+#include "benchmarks/estimates/versions.hpp"
+#include "grading/grader.hpp"
+#include "support/parallel.hpp"
+#include "tests/corpus/wrong_versions.hpp"
+#include "toolchain/installation.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr std::uint64_t kSeed = 1;
+
+const Course& course() {
+  static const Course loaded = load_course(installation().course_root);
+  return loaded;
+}
+
+struct Submission {
+  Selection selection;
+  std::string source;
+  TaskResult result;
+};
+
+// By test name.
+std::map<std::string, Submission> submissions;
+
+// Grades what the filter lets through on all cores, before any test looks at a result.
+class Grading : public testing::Environment {
+  void SetUp() override {
+    std::vector<Submission*> wanted;
+    const testing::UnitTest& tests = *testing::UnitTest::GetInstance();
+    for (int s = 0; s < tests.total_test_suite_count(); ++s) {
+      const testing::TestSuite& suite = *tests.GetTestSuite(s);
+      for (int t = 0; t < suite.total_test_count(); ++t) {
+        const auto found = submissions.find(suite.GetTestInfo(t)->name());
+        if (found == submissions.end() || !suite.GetTestInfo(t)->should_run()) continue;
+        wanted.push_back(&found->second);
+      }
+    }
+    const Grader grader(course(), {.backend = choose_backend("auto"),
+                                   .seed = kSeed,
+                                   .cache = default_cache_folder(),
+                                   .emulator_threads = 1});
+    for_each_in_parallel(wanted.size(), usable_cores(), [&](std::size_t i) {
+      const auto& [lab, task] = wanted[i]->selection;
+      const TemporaryFolder work;
+      write_scratch_file(work.path() / lab->name / task->file_name(), wanted[i]->source);
+      wanted[i]->result = grader.grade(wanted[i]->selection, work.path());
+    });
+  }
+};
+
+std::string diagnosis(const TaskResult& result) {
+  std::string text = status_name(result.status) + " " + result.explanation;
+  for (const Finding& finding : result.findings) {
+    text += fmt::format("\n{}:{} ({}): {}: {}", finding.file, finding.line, finding.other.line,
+                        finding.kind, finding.message);
+  }
+  for (const Failure& failure : result.failures) {
+    text += fmt::format("\n{}: {}: {}", failure.test, failure.topic, failure.message);
+  }
+  return text;
+}
+
+void expect_right(const Version& version, const TaskResult& result) {
+  ASSERT_TRUE(result.correct) << diagnosis(result);
+  EXPECT_EQ(result.points - result.speed_points, version.selection.task->points);
+  EXPECT_EQ(result.review, "");
+  if (version.file.stem() == "baseline") {
+    EXPECT_EQ(result.speed_points, 0);
+  }
+}
+
+// Which access of a race comes second depends on the schedule.
+bool names_the_lines(const Finding& finding, const WrongVersion& version) {
+  if (version.other_line == 0) return finding.line == version.line;
+  return std::minmax(finding.line, finding.other.line) ==
+         std::minmax(version.line, version.other_line);
+}
+
+void expect_wrong(const WrongVersion& version, const TaskResult& result) {
+  SCOPED_TRACE(diagnosis(result));
+  EXPECT_EQ(result.points, 0);
+  ASSERT_EQ(status_name(result.status), version.status);
+  if (!version.finding.empty()) {
+    const auto expected = [&](const Finding& finding) {
+      return finding.kind == version.finding && finding.file == result.sources.front().path &&
+             names_the_lines(finding, version);
+    };
+    EXPECT_TRUE(std::any_of(result.findings.begin(), result.findings.end(), expected))
+        << "expected " << version.finding << " at line " << version.line;
+  } else if (!version.failure.empty()) {
+    ASSERT_FALSE(result.failures.empty());
+    EXPECT_EQ(result.failures.front().topic, version.failure);
+    EXPECT_NE(result.failures.front().message.find(version.says), std::string::npos);
+  } else {
+    EXPECT_NE(result.explanation.find(version.says), std::string::npos);
+  }
+}
+
+void expect_tiers_agree(bool held_out) {
+  const Recording recording = load_recording(recordings_folder(course()), held_out);
+  if (recording.card.empty()) GTEST_SKIP() << "no times are recorded";
+  Agreement agreement;
+  for (const Version& version : timed_versions(course())) {
+    if (version.held_out != held_out) continue;
+    const TaskResult& result = submissions.at(version.name).result;
+    if (result.task.empty()) GTEST_SKIP() << "the filter leaves out " << version.name;
+    if (!result.speed) FAIL() << version.name << " was not timed";
+    if (result.speed->basis != "estimated") GTEST_SKIP() << "on a card, speed is measured";
+    agreement.add(version, recording.timings.at(version.name), result.speed->workloads);
+  }
+  EXPECT_TRUE(agreement.is_good_enough()) << agreement.table();
+}
+
+class Check : public testing::Test {
+ public:
+  explicit Check(std::function<void()> body) : body_(std::move(body)) {}
+  void TestBody() override { body_(); }
+
+ private:
+  std::function<void()> body_;
+};
+
+void add_test(const char* suite, const std::string& name, const std::function<void()>& body) {
+  testing::RegisterTest(suite, name.c_str(), nullptr, nullptr, __FILE__, __LINE__,
+                        [=] { return new Check(body); });
+}
+
+template <class Kind>
+void add_submission(const char* suite, const Kind& version, const std::string& source,
+                    void (*expect)(const Kind&, const TaskResult&)) {
+  if (!submissions.emplace(version.name, Submission{version.selection, source}).second) {
+    throw std::runtime_error("two submissions are called " + version.name);
+  }
+  add_test(suite, version.name, [=] { expect(version, submissions.at(version.name).result); });
+}
+
+}  // namespace
+}  // namespace warplab
+
+int main(int argc, char** argv) {
+  using namespace warplab;
+  testing::InitGoogleTest(&argc, argv);
+  for (const Version& version : right_versions(course())) {
+    add_submission("Right", version, read_file(version.file), expect_right);
+  }
+  for (const WrongVersion& version : wrong_versions(course())) {
+    add_submission("Wrong", version, version.source, expect_wrong);
+  }
+  add_test("EstimatedTiers", "agree_with_the_card_where_fitted", [] { expect_tiers_agree(false); });
+  add_test("EstimatedTiers", "agree_with_the_card_where_held_out",
+           [] { expect_tiers_agree(true); });
+  testing::AddGlobalTestEnvironment(new Grading);
+  return RUN_ALL_TESTS();
+}

@@ -1,0 +1,12 @@
+test('corpus',
+  executable('corpus_test', 'corpus_test.cpp', 'wrong_versions.cpp',
+    '../../benchmarks/estimates/agreement.cpp', '../../benchmarks/estimates/versions.cpp',
+    dependencies: [grading_dep, json_dep, gtest_dep, dependency('tomlplusplus', include_type: 'system')],
+    override_options: cold_unit,
+    build_by_default: false,
+  ),
+  depends: [checks, worker, emulator_library],
+  suite: 'grader',
+  is_parallel: false,
+  timeout: 1200,
+)
