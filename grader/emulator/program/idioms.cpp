@@ -70,14 +70,14 @@ bool factors_last(const Statement* product, const Statement* later) {
   return intact;
 }
 
-// An address as a base and an offset, seen through copies.
-auto address_root(const Value* address, const std::vector<Statement*>& writers) {
+// An address as a base and an offset, seen through copies; or only the array it lies in.
+auto address_root(const Value* address, const std::vector<Statement*>& writers, bool any_index) {
   std::uint64_t offset = address->bits;
   for (int step = 0; step < 8 && address->kind == Value::kRegister; ++step) {
     const Statement* writer = writers[address->index];
     if (writer == nullptr || writer->operands.size() < 2) break;
     const std::vector<Value>& operands = writer->operands;
-    if (is_any(*writer, {"add."}) && operands.back().kind == Value::kInteger) {
+    if (is_any(*writer, {"add."}) && (any_index || operands.back().kind == Value::kInteger)) {
       offset += operands.back().bits;
     } else if (!is_any(*writer, {"mov.", "cvta."})) {
       break;
@@ -85,16 +85,25 @@ auto address_root(const Value* address, const std::vector<Statement*>& writers) 
     address = &operands[1];
     offset += address->bits;
   }
-  return std::pair(address->name, offset);
+  return std::pair(address->name, any_index ? 0 : offset);
 }
 
-bool atomic_follows(std::span<const Statement> rest, const std::vector<Statement*>& writers) {
-  const auto loaded = address_root(&rest[0].operands[1], writers);
-  for (const Statement& statement : rest) {
+// Whether an atomic updates what `load` has read before the next barrier, going in `direction`.
+// A loop that probes a table computes each address anew, so for a compare-and-swap any index will
+// do.
+bool atomic_is_near(std::span<const Statement> all, std::size_t load, int direction,
+                    const std::vector<Statement*>& writers) {
+  for (std::size_t i = load, steps = 0; i < all.size() && steps < kLookAhead;
+       i += direction, ++steps) {
+    const Statement& statement = all[i];
     if (is_any(statement, {"bar.sync", "barrier."})) break;
     if (!is_any(statement, {"atom.", "red."}) || statement.operands.size() < 2) continue;
+    const bool swaps = statement.opcode.find(".cas") != std::string_view::npos;
     const Value& address = statement.operands[writes_first_operand(statement) ? 1 : 0];
-    if (address_root(&address, writers) == loaded) return true;
+    if ((swaps || direction > 0) && address_root(&address, writers, swaps) ==
+                                        address_root(&all[load].operands[1], writers, swaps)) {
+      return true;
+    }
   }
   return false;
 }
@@ -238,7 +247,8 @@ void mark_intended_races(ptx::Body& body) {
     Statement& load = all[i];
     if (!is_any(load, {"ld."}) || load.operands.size() < 2) continue;
     const auto rest = all.subspan(i, std::min(kLookAhead, all.size() - i));
-    if (has_atomics && atomic_follows(rest, writers)) {
+    if (has_atomics &&
+        (atomic_is_near(all, i, 1, writers) || atomic_is_near(all, i, -1, writers))) {
       load.intent = Statement::kPeek;
     } else if (is_any(load, {"ld.volatile.shared"}) && !load.origin.in_library &&
                !decides_branch(rest)) {

@@ -114,6 +114,15 @@ KERNEL(looks_before_an_atomic) {
   if (GLOBAL_INDEX > b.counters[3]) atomicMax(&b.counters[3], GLOBAL_INDEX);
 }
 
+KERNEL(probes_a_table) {
+  const int key = 1 + GLOBAL_INDEX % 200;
+  for (unsigned slot = key * 6 % 256;; slot = (slot + 1) % 256) {
+    const int seen = b.counters[slot];
+    if (seen == key) break;
+    if (seen == 0 && atomicCAS(&b.counters[slot], 0, key) % key == 0) break;
+  }
+}
+
 KERNEL(last_block) {
   __shared__ bool is_last;
   if (threadIdx.x < 100) b.out[blockIdx.x * 100 + threadIdx.x] = threadIdx.x;

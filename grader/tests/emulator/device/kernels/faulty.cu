@@ -170,6 +170,16 @@ KERNEL(reads_bins_too_early) {
   atomicAdd(&b.counters[threadIdx.x], bins[threadIdx.x]);
 }
 
+KERNEL(reads_outside_the_lock) {
+  if (threadIdx.x != 0) return;
+  const int count = b.counters[1];  // finds: race
+  while (atomicCAS(b.counters, 0, 1) != 0) continue;
+  __threadfence();
+  b.counters[1] = count + 1;
+  __threadfence();
+  atomicExch(b.counters, 0);
+}
+
 KERNEL(last_block_without_a_fence) {
   if (threadIdx.x != 0) return;
   b.out[blockIdx.x] = 1;
