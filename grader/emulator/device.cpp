@@ -72,8 +72,7 @@ const Kernel* Device::find_kernel(ModuleId module, std::string_view name) {
   }
   kernel.parameter_bytes = program.parameter_bytes;
   kernel.static_shared_bytes = program.static_shared_bytes;
-  if (program.reserved_slot != 0)
-    kernel.static_shared_bytes -= program.shared[program.reserved_slot].size;
+
   for (const Placed& local : program.functions[0].locals) kernel.local_bytes += local.size;
   kernel.max_threads = definition->function->max_threads;
   kernel.ptx_target = definition->module->target;

@@ -23,7 +23,7 @@ const Region* GlobalRegions::look_up(Address address) {
     region.begin = allocation->begin;
     region.size = allocation->end - allocation->begin;
     // Registered host memory can start anywhere, and an aligned access must not span two pages.
-    const std::size_t slack = allocation->base % 16;
+    const std::size_t slack = allocation->base % kWidestAccess;
     region.origin = allocation->base - slack;
     region.data = allocation->data - slack;
     if (!with_checks_) allocation->data_storage.expect_sparse_use();

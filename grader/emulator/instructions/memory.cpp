@@ -86,7 +86,7 @@ void load_or_store(Decoder& d, bool store) {
     return transfer_parameter(d, address, values, store);
   }
   access.width = values.size() * access.element.bytes;
-  d.require(access.width <= 16);
+  d.require(access.width <= kWidestAccess);
   access.read_only = d.has("nc");
   const ptx::Statement::Intent intent = d.statement.intent;
   access.strong = decode_ordering(d) && intent != ptx::Statement::kData;
@@ -149,7 +149,7 @@ bool decode_ordering(Decoder& d) {
 Instruction& emit_access(Decoder& d, Handler handler, const ptx::Value& address,
                          const Access& access, const std::array<Operand, 4>& values) {
   const Operand base = d.base_of(address);
-  d.require(access.width <= 16 && (base.bytes == 8 || access.space == Space::kShared));
+  d.require(access.width <= kWidestAccess && (base.bytes == 8 || access.space == Space::kShared));
   Instruction& instruction = d.emit(handler, {}, {base}, Flow::kMemory);
   std::copy(values.begin(), values.end(),
             access.kind == Access::kLoad ? instruction.out.begin() : instruction.in.begin() + 1);

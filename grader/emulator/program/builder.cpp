@@ -36,7 +36,6 @@ void ProgramBuilder::build(const Definition& kernel) {
     const Definition& next = *functions_[program_.functions.size()];
     program_.functions.push_back(FunctionBuilder(*this, next).build());
   }
-  program_.shared[0].offset = round_up(program_.static_shared_bytes, 16);
   for (std::uint32_t i = 0; i < program_.code.size(); ++i) {
     if (program_.code[i].access.kind == Access::kNone) continue;
     program_.code[i].access.site = program_.sites.size();
@@ -74,7 +73,12 @@ Address ProgramBuilder::shared_address(const ptx::Variable& variable) {
   const auto [entry, is_new] =
       shared_slots_.try_emplace(variable.name.data(), program_.shared.size());
   if (entry->second >= kSharedSlots) throw Refusal{"more than 1,023 shared variables"};
-  if (is_new) program_.shared.push_back(place(variable, program_.static_shared_bytes));
+  if (is_new) {
+    // Bytes and records must be as aligned as the slot's addresses are, whatever the variable asks.
+    program_.shared.push_back(place(variable, program_.shared[0].offset));
+    program_.shared[0].offset = round_up(program_.shared[0].offset, kWidestAccess);
+    if (variable.name.data() != kReservedName.data()) place(variable, program_.static_shared_bytes);
+  }
   return slot_start(entry->second);
 }
 
@@ -157,13 +161,15 @@ void FunctionBuilder::place_variables() {
     if (is_kernel_parameter(i)) {
       placed = program_.kernel_parameters.emplace_back(place(variable, program_.parameter_bytes));
     } else if (variable.space == Space::kLocal || variable.space == Space::kParameter) {
+      if (variable.space == Space::kLocal)
+        function_.local_bytes = round_up(function_.local_bytes, kWidestAccess);
       placed = place(variable, function_.local_bytes);
       if (i < source.parameters.size() + source.results.size()) {
         (i < source.parameters.size() ? function_.parameters : function_.results).push_back(placed);
       }
     }
   }
-  function_.local_bytes = round_up(function_.local_bytes, 16);
+  function_.local_bytes = round_up(function_.local_bytes, kWidestAccess);
 }
 
 void FunctionBuilder::decode(const ptx::Statement& statement) {

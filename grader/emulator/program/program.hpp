@@ -16,6 +16,8 @@
 
 namespace warplab::emulator {
 
+inline constexpr unsigned kWidestAccess = 16;  // bytes a lane
+
 struct Instruction;
 struct Warp;
 using Handler = void (*)(Warp&, const Instruction&);
@@ -171,7 +173,7 @@ struct Program {
   std::vector<SourceLine> lines{1};   // the first stands for code with no line of the user's
   std::vector<std::uint32_t> sites;   // where in `code` the memory accesses are
   std::vector<std::string> refusals;  // what the emulator lacks
-  std::vector<Placed> shared{1};      // by slot; the first is the dynamic array
+  std::vector<Placed> shared{1};      // by slot; the first is the dynamic array, placed last
   std::uint32_t static_shared_bytes = 0;
   std::uint32_t reserved_slot = 0;  // zeroed shared memory that cooperative groups use; 0 for none
   std::vector<Placed> kernel_parameters;

@@ -68,6 +68,13 @@ KERNEL(loads_more_than_it_uses) {
   if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = four.x + four.y + four.z;
 }
 
+KERNEL(wide_stores_after_an_odd_variable) {
+  __shared__ volatile float odd;
+  __shared__ float tile[512];
+  odd = n;
+  asm("st.v4.f32 [%0], {%1, %1, %1, %1};" ::"l"(tile + 4 * threadIdx.x), "f"(+odd));
+}
+
 KERNEL(neighbouring_bytes) {
   char* bytes = reinterpret_cast<char*>(b.out);
   bytes[GLOBAL_INDEX * 3] += 1;
