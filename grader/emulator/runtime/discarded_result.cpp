@@ -1,50 +1,83 @@
 #include "emulator/runtime/discarded_result.hpp"
 
+#include <algorithm>
 #include <cctype>
+#include <span>
 #include <string>
-#include <string_view>
+#include <vector>
 
 namespace warplab::emulator {
 namespace {
 
-constexpr std::string_view kBlanks = " \t\r\\";
+struct Token {
+  std::string text;
+  int line = 0;
+};
 
-// Whether what follows the code in `before` starts a new statement.
-bool ends_statement(std::string_view before) {
-  before = before.substr(0, before.find_last_not_of(kBlanks) + 1);
-  return before.empty() || before.ends_with("else") || before.ends_with("*/") ||
-         std::string_view(";{}):").find(before.back()) != std::string_view::npos;
+bool is_name_character(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
+
+// Names, "==" and single characters, without directives and line comments. It starts and ends with
+// enough semicolons for a look at any token's neighbours.
+std::vector<Token> tokens_of(std::istream& source) {
+  std::vector<Token> tokens(3, {";"});
+  std::string code;
+  for (int line = 1; std::getline(source, code); ++line) {
+    code.erase(std::min(code.size(), code.find("//")));
+    const bool is_directive = code.find('#') == code.find_first_not_of(" \t");
+    for (auto at = code.begin(); at != code.end();) {
+      auto end = std::max(at + 1, std::find_if_not(at, code.end(), is_name_character));
+      if (*at == '=' && end != code.end() && *end == '=') ++end;
+      // A macro's body may be what looks at a status, so its names are kept.
+      const bool is_kept = is_directive ? is_name_character(*at)
+                                        : std::isgraph(static_cast<unsigned char>(*at)) != 0;
+      if (is_kept) tokens.push_back({{at, end}, line});
+      at = end;
+    }
+    if (is_directive) tokens.push_back({";", line});
+  }
+  tokens.resize(tokens.size() + 4, {";"});
+  return tokens;
 }
 
 // A function's name, as opposed to a type's (cudaError_t) or a constant's (cudaSuccess).
-bool starts_with_call(std::string_view code) {
-  std::size_t end = 0;
-  while (end < code.size() && std::isalnum(static_cast<unsigned char>(code[end])) != 0) ++end;
-  const std::size_t next = code.find_first_not_of(kBlanks, end);
-  if (next == std::string_view::npos || (code[next] != '(' && code[next] != '<')) return false;
-  // A macro of the program's own, as in cudaCheck(cudaFree(p)), is there to look at the status.
-  const std::string_view argument = code.substr(next + 1);
-  const std::size_t first = argument.find_first_not_of(kBlanks);
-  return first == std::string_view::npos || !argument.substr(first).starts_with("cuda") ||
-         !starts_with_call(argument.substr(first));
+bool starts_call(const Token* token) {
+  return token->text.starts_with("cuda") && (token[1].text == "(" || token[1].text == "<");
+}
+
+bool ends_statement(const Token& token) {
+  return token.text == "else" || token.text.find_first_of(";{}):/") == 0;
+}
+
+bool is_ever_read(const std::string& variable, std::span<const Token> tokens) {
+  for (std::size_t i = 2; i + 1 < tokens.size(); ++i) {
+    const bool is_declared = tokens[i - 1].text == "cudaError_t";
+    const bool is_cast_to_void = tokens[i - 2].text == "void" && tokens[i - 1].text == ")";
+    if (tokens[i].text == variable && tokens[i + 1].text != "=" && !is_declared &&
+        !is_cast_to_void) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
 
 bool discards_result(std::istream& source, int line) {
-  std::string earlier_code;
-  std::string code;
-  for (int number = 1; number <= line; ++number) {
-    const std::size_t start = code.find_first_not_of(kBlanks);
-    if (start != std::string::npos && code[start] != '#') earlier_code = code;
-    if (!std::getline(source, code)) return true;
-    code = code.substr(0, code.find("//"));
+  const std::vector<Token> tokens = tokens_of(source);
+  bool has_line = false;
+  for (const Token& token : tokens) {
+    if (token.line != line || line == 0) continue;
+    has_line = true;
+    const Token* call = &token;
+    // A macro of the program's own, as in cudaCheck(cudaFree(p)), is there to look at the status.
+    if (!starts_call(call) || starts_call(call + 2)) continue;
+    if (ends_statement(call[-1])) return true;
+    const bool is_assigned = call[-1].text == "=" && is_name_character(call[-2].text[0]) &&
+                             (ends_statement(call[-3]) || is_name_character(call[-3].text[0]));
+    if (is_assigned && call[-3].text != "return" && !is_ever_read(call[-2].text, tokens))
+      return true;
   }
-  for (auto at = code.find("cuda"); at != std::string::npos; at = code.find("cuda", at + 1)) {
-    const bool is_statement = ends_statement(earlier_code + ' ' + code.substr(0, at));
-    if (is_statement && starts_with_call(std::string_view(code).substr(at))) return true;
-  }
-  return false;
+  return !has_line;
 }
 
 }  // namespace warplab::emulator

@@ -6,8 +6,8 @@
 
 namespace warplab::emulator {
 
-// True when line `line` of `source` holds a cudaSomething(...) call that is a statement of its own,
-// or when there is no such line.
+// True when line `line` of `source` holds a cudaSomething(...) call that is a statement of its own
+// or is assigned to a variable that nothing reads; or when there is no such line.
 bool discards_result(std::istream& source, int line);
 
 }  // namespace warplab::emulator

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <spawn.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -25,13 +26,17 @@ void LineTable::start_tool() {
   const Descriptor far_end(ends[1], "");
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, far_end.get(), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, far_end.get(), STDOUT_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  const std::array<const char*, 5> arguments{WARPLAB_ADDR2LINE, "-ia", "-e", image_path_.c_str()};
+  // The shell disowns the tool, or a program that waits for all its children would never end.
+  const std::array<const char*, 6> arguments{"/bin/sh", "-c", R"("$0" -ia -e "$1" <&1 &)",
+                                             WARPLAB_ADDR2LINE, image_path_.c_str()};
   std::array<char*, 1> no_environment{};
-  posix_spawn(nullptr, arguments[0], &actions, nullptr, const_cast<char* const*>(arguments.data()),
-              no_environment.data());
+  pid_t shell = 0;
+  if (posix_spawn(&shell, arguments[0], &actions, nullptr,
+                  const_cast<char* const*>(arguments.data()), no_environment.data()) == 0) {
+    waitpid(shell, nullptr, 0);
+  }
   posix_spawn_file_actions_destroy(&actions);
 }
 

@@ -20,6 +20,10 @@ void expect_same_lines(const std::string& got, const fs::path& recorded) {
 class Conformance : public testing::TestWithParam<std::string> {};
 
 TEST_P(Conformance, PrintsWhatTheCardPrinted) {
+  if (GetParam() == "random_numbers" &&
+      !fs::exists(installation().cuda_include_folder / "curand_kernel.h")) {
+    GTEST_SKIP() << "this toolkit comes without cuRAND's headers";
+  }
   const MarkedProgram program("conformance/" + GetParam() + ".cu");
   for (const std::string& which : program.cases()) {
     const ProgramRun run = program.run(which);

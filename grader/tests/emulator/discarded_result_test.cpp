@@ -21,10 +21,17 @@ TEST(DiscardedResult, ACallThatIsAStatement) {
   EXPECT_TRUE(discards("(void)cudaFree(p);"));
 }
 
+TEST(DiscardedResult, AVariableThatNothingReads) {
+  EXPECT_TRUE(discards("auto status = cudaFree(p);\n(void)status;"));
+  EXPECT_TRUE(discards("cudaError_t status;\nstatus = cudaFree(p);\nstatus = cudaFree(q);", 2));
+}
+
 TEST(DiscardedResult, NotACallWhoseStatusGoesSomewhere) {
-  EXPECT_FALSE(discards("cudaError_t status = cudaFree(p);"));
-  EXPECT_FALSE(discards("status =\r\n  cudaFree(p);", 2));
+  EXPECT_FALSE(discards("cudaError_t status = cudaFree(p);\nif (status == 1) f();"));
+  EXPECT_FALSE(discards("status =\r\n  cudaFree(p);\r\nreturn status;", 2));
   EXPECT_FALSE(discards("if (cudaFree(p) != cudaSuccess) return;  // cudaFree(q);"));
+  EXPECT_FALSE(discards("if ((status = cudaFree(p))) return;"));
+  EXPECT_FALSE(discards("#define LOOK if (status) exit(1)\nstatus = cudaFree(p); LOOK;", 2));
   EXPECT_FALSE(discards("return cudaFree(p);"));
   EXPECT_FALSE(discards("CHECK(cudaFree(p));"));
   EXPECT_FALSE(discards("cudaCheck(cudaFree(p));"));
