@@ -12,6 +12,7 @@ struct SourceLine {
   std::string file;
   int line = 0;  // 0 when unknown
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the implied `<=> 0` for a pointer
   auto operator<=>(const SourceLine&) const = default;
 };
 

@@ -87,8 +87,8 @@ std::optional<LaunchProblem> launch_problem(const RegisteredKernel& kernel, cons
         "A block has 48 KiB. More must be dynamic, and asked for with cudaFuncSetAttribute."};
   }
   if (!launch.cooperative) return {};
-  const auto resident = static_cast<std::uint64_t>(
-      resident_blocks(kernel, threads, dynamic_shared_bytes) * kMultiprocessors);
+  const std::uint64_t resident =
+      std::uint64_t{kMultiprocessors} * resident_blocks(kernel, threads, dynamic_shared_bytes);
   if (volume(launch.grid) <= resident) return {};
   return shape_problem(
       cudaErrorCooperativeLaunchTooLarge,
