@@ -111,17 +111,28 @@ void count_in_sample(Warp& warp, const Request& request) {
     for (auto& sectors : sample.block_sectors) sectors.clear();
   }
   const std::size_t direction = access.kind == Access::kLoad ? 0 : 1;
-  Address previous = 0;
   Address highest = 0;
-  for_each_lane(request.lanes, [&](unsigned lane) {
+  Address group = 0;
+  std::uint64_t sectors = 0;
+  const auto note_sectors = [&] {
+    if (sectors == 0) return;
+    std::uint64_t& seen = sample.block_sectors[direction][group];
+    sample.footprint[direction] += std::popcount(sectors & ~seen);
+    seen |= std::exchange(sectors, 0);
+  };
+  for_each_lane(request.lanes & ~request.repeats, [&](unsigned lane) {
     const Address address = request.address(lane);
+    const Address sector = address / kSectorBytes;
     highest = std::max(highest, address);
-    if (std::exchange(previous, address / kSectorBytes) == address / kSectorBytes) return;
-    if (sample.block_sectors[direction].insert(previous).second) ++sample.footprint[direction];
+    if (sector / 64 != group) note_sectors();
+    group = sector / 64;
+    sectors |= std::uint64_t{1} << sector % 64;
   });
+  note_sectors();
   const std::string& name = request.region->allocation->name;
   if (name.empty()) return;
-  Reach& reach = sample.reach.try_emplace(name, Reach{name}).first->second;
+  Reach& reach = sample.reach[request.region->begin];
+  if (reach.buffer.empty()) reach.buffer = name;
   reach.offset = std::max(reach.offset, highest + access.width - 1 - request.region->begin);
 }
 

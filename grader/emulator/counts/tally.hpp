@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <map>
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 #include "emulator/device.hpp"
@@ -38,25 +37,37 @@ struct LineTally {
   std::map<Kind, Example> worst;
 };
 
+// A sample starts with the last two blocks and the first. They are often unlike the rest, so they
+// stand only for themselves.
+inline constexpr std::uint64_t kEdgeBlocks = 3;
+
 // What only a sampled launch keeps track of.
 struct Sample {
   struct Target {
     std::uint64_t atomics = 0;
+    std::uint64_t edge_atomics = 0;
     std::uint64_t first_block = 0;
     bool from_many_blocks = false;
   };
 
   std::uint64_t block = 0;
-  std::array<std::unordered_set<Address>, 2> block_sectors;  // loaded, stored
+  // Those loaded and those stored, as a bit for each of 64 neighbours.
+  std::array<std::unordered_map<Address, std::uint64_t>, 2> block_sectors;
   std::array<std::uint64_t, 2> footprint{};
-  std::map<std::string, Reach> reach;
+  std::map<Address, Reach> reach;
   std::unordered_map<Address, Target> targets;
+
+  // The share of the blocks at the grid's ends.
+  std::vector<Counts> edge_lines;
+  std::array<std::uint64_t, 2> edge_footprint{};
 };
 
 struct Tally {
   void start_launch(const Program& launched);
   void add(const Tally& other);
   bool has_run(std::uint64_t instructions) const;
+  void note_edges_done();
+  std::vector<Counts> counts_by_line() const;
   // Scales the counts up when not all blocks were run.
   void summarize(const Launch& launch, std::uint64_t blocks, std::uint64_t blocks_run,
                  KernelRun& run);

@@ -203,7 +203,8 @@ void load(Warp& warp, const Instruction& instruction) {
     std::array<Lanes<Held>, kCount> elements;
     for (unsigned lane = 0; lane < kLanes; ++lane) {
 #pragma GCC unroll 4
-      for (unsigned i = 0; i < kCount; ++i) elements[i][lane] = stored[lane * kCount + i];
+      for (unsigned i = 0; i < kCount; ++i)
+        elements[i][lane] = static_cast<Held>(+stored[lane * kCount + i]);
     }
     for (unsigned i = 0; i < kCount; ++i) {
       copy_lanes(warp.at<Held>(instruction.out[i]), elements[i].data(), warp.active);

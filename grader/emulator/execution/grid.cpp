@@ -8,7 +8,7 @@
 namespace warplab::emulator {
 namespace {
 
-constexpr std::uint64_t kFewestSamples = 4;
+constexpr std::uint64_t kFewestSamples = kEdgeBlocks + 2;
 constexpr std::uint64_t kProgressDiscount = 32;
 
 std::uint64_t resident_limit(const Worker& worker) {
@@ -77,6 +77,8 @@ std::uint64_t GridRunner::run_blocks() {
       finished_work += block->work;
       waiting_work = 0;
       pilot_.blocks.give_back(*block);
+      if (launch.sample_work != 0 && started == kEdgeBlocks && waiting.empty())
+        pilot_.tally.note_edges_done();
     }
   }
   return started;

@@ -97,7 +97,7 @@ Operand float_to_integer(Decoder& d, const Operand& value, Type to, Type from) {
                                              return for_any_integer(d, to, []<class T>(T) {
                                                return lane_by_lane([](Real a) -> T {
                                                  using Limits = std::numeric_limits<T>;
-                                                 if (a != a)
+                                                 if (std::isnan(a))
                                                    return sizeof(T) == 8 || sizeof(Real) == 8
                                                               ? T(u64{1} << (8 * sizeof(T) - 1))
                                                               : 0;

@@ -64,16 +64,18 @@ void minimum_or_maximum(Decoder& d) {
   const bool keeps_nan = d.has("NaN");
   compute_float(d, d.for_float([&]<class T>(T) {
     if (!keeps_nan) return lanewise([](T a, T b) { return extreme<Greater>(a, b); });
-    return lane_by_lane(
-        [](T a, T b) { return a != a || b != b ? canonical(a + b) : extreme<Greater>(a, b); });
+    return lane_by_lane([](T a, T b) {
+      return std::isnan(a) || std::isnan(b) ? canonical(a + b) : extreme<Greater>(a, b);
+    });
   }));
 }
 
 template <double (*Exact)(double)>
 void approximate(Decoder& d) {
   d.require(d.has("approx") && d.type().bytes == 4);
-  compute_float(d, lane_by_lane([](float a) { return canonical(static_cast<float>(Exact(a))); }),
-                true);
+  compute_float(
+      d, lane_by_lane([](float a) { return canonical(static_cast<float>(Exact(double{a}))); }),
+      true);
 }
 
 // The .approx.ftz.f64 forms see and give only the upper half of a double.

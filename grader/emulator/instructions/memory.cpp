@@ -17,7 +17,7 @@ template <class T>
 void load_kernel_parameter(Warp& warp, const Instruction& instruction) {
   T value;
   std::memcpy(&value, warp.worker->parameters.data + instruction.immediate, sizeof value);
-  write_lanes<Held<T>>(warp, instruction, [&](unsigned) { return value; });
+  write_lanes<Held<T>>(warp, instruction, [&](unsigned) { return +value; });
 }
 
 template <class T>
@@ -27,7 +27,7 @@ void load_call_parameter(Warp& warp, const Instruction& instruction) {
     const u32 offset = frame.local_offset(lane, instruction.immediate);
     T value;
     std::memcpy(&value, frame.locals() + offset, sizeof value);
-    warp.at<Held<T>>(instruction.out[0])[lane] = value;
+    warp.at<Held<T>>(instruction.out[0])[lane] = static_cast<Held<T>>(+value);
     if (warp.tainted) taint_of(warp, instruction.out[0]).set(lane, local_taint(frame, offset));
   });
 }

@@ -27,7 +27,8 @@ T clamp_to_unit(T value) {
 // -0 is less than +0. A NaN loses to a number.
 template <bool Greater, class T>
 T extreme(T a, T b) {
-  const bool first = b != b || (Greater ? a > b : a < b) || (a == b && std::signbit(a) != Greater);
+  const bool first =
+      std::isnan(b) || (Greater ? a > b : a < b) || (a == b && std::signbit(a) != Greater);
   return canonical(first ? a : b);
 }
 

@@ -39,7 +39,7 @@ std::string describe_element(std::int64_t offset, std::size_t buffer_bytes, Elem
 }
 
 std::string function_name(const std::string& mangled) {
-  const std::string text = demangled(mangled);
+  std::string text = demangled(mangled);
   if (!text.ends_with(')')) return text;
   // Backwards: the parameter list, then the name up to the space after the return type.
   std::size_t end = 0;

@@ -42,25 +42,32 @@ std::string all_that_is_reported(const LaunchResult& result) {
   return events;
 }
 
-TEST(Cores, DoNotChangeTheResult) {
-  const std::tuple<const char*, int, std::size_t> cases[] = {{"increment", 1, 0},
-                                                             {"increment_with_a_race", 5, 1},
-                                                             {"increment_with_a_race", 100'000, 1},
-                                                             {"increment_with_a_race", 200'000, 1},
-                                                             {"sum_with_atomics", 0, 0},
-                                                             {"reads_its_sum", 1000, 0},
-                                                             {"reads_its_sum", 2040, 1},
-                                                             {"writes_its_input", 2000, 1}};
-  for (const auto& [name, argument, findings] : cases) {
-    const Outcome alone = run_workload(name, argument, whole_grid());
-    EXPECT_EQ(alone.result.findings.size(), findings) << name;
-    for (const int cores : {2, 7}) {
-      const Outcome together = run_workload(name, argument, whole_grid(), cores);
-      EXPECT_TRUE(together.data == alone.data) << name;
-      EXPECT_TRUE(all_that_is_reported(together.result) == all_that_is_reported(alone.result))
-          << name;
-    }
+void expect_same_on_any_cores(const std::string& name, int argument, std::size_t findings) {
+  const Outcome alone = run_workload(name, argument, whole_grid());
+  EXPECT_EQ(alone.result.findings.size(), findings) << name;
+  for (const int cores : {2, 7}) {
+    const Outcome together = run_workload(name, argument, whole_grid(), cores);
+    EXPECT_TRUE(together.data == alone.data) << name;
+    EXPECT_TRUE(all_that_is_reported(together.result) == all_that_is_reported(alone.result))
+        << name;
   }
+}
+
+TEST(Cores, DoNotChangeTheResult) {
+  expect_same_on_any_cores("increment", 1, 0);
+  expect_same_on_any_cores("sum_with_atomics", 0, 0);
+  expect_same_on_any_cores("reads_its_sum", 1000, 0);
+}
+
+// Until it is noticed and undone, the kernel's race is a real one between the emulator's threads.
+TEST(Cores, DoNotChangeTheResultOfARace) {
+#ifdef __SANITIZE_THREAD__
+  GTEST_SKIP();
+#endif
+  for (const int victim : {5, 100'000, 200'000})
+    expect_same_on_any_cores("increment_with_a_race", victim, 1);
+  expect_same_on_any_cores("reads_its_sum", 2040, 1);
+  expect_same_on_any_cores("writes_its_input", 2000, 1);
 }
 
 TEST(ScheduleSeed, ChangesTheOrderOfAtomicsButRunsEveryBlock) {
@@ -86,6 +93,14 @@ TEST(Sampling, ScalesCountsAndReachesTheLastBlock) {
   EXPECT_EQ(run.reach.at(0).offset, kBlocks * kThreads * sizeof(float) - 1);
   EXPECT_EQ(run_workload("sum_with_atomics", 0, launch).result.run.hottest_atomic,
             kBlocks * kThreads);
+}
+
+TEST(Sampling, CountsAnUnusualLastBlockOnce) {
+  Launch launch = whole_grid();
+  launch.sample_work = 1000;
+  EXPECT_EQ(
+      run_workload("increment_with_a_race", 5, launch).result.run.counts.global_store_requests,
+      kBlocks * kThreads / 32 + 1);
 }
 
 TEST(Counts, SectorsFollowTheStride) {
