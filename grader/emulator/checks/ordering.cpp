@@ -53,11 +53,11 @@ void History::fence(Warp& warp, bool device_wide) {
   // A loop that waits and fences would otherwise fill memory.
   const bool repeated = !fences.empty() && (warp.active & ~warp.order.fenced) == 0 &&
                         fences.back().block_synced == added.block_synced &&
-                        (fences.back().device_wide || !device_wide);
+                        fences.back().device_wide;
   if (repeated) return;
   tick();
   fences.push_back(added);
-  warp.order.fenced |= warp.active;
+  if (device_wide) warp.order.fenced |= warp.active;
 }
 
 bool History::is_published(Record earlier, std::uint64_t block, Clock by, bool device_wide) const {

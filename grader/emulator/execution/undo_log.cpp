@@ -8,13 +8,6 @@ namespace {
 
 constexpr std::array<std::byte, PagePool::kArrayBytes> kZeros{};
 
-// Untouched memory that is read before it is written costs two page faults, so this writes first.
-template <class Byte>
-Byte* claim(Byte* bytes) {
-  __atomic_fetch_or(reinterpret_cast<volatile unsigned char*>(bytes), 0, __ATOMIC_RELAXED);
-  return bytes;
-}
-
 }  // namespace
 
 void UndoLog::save(const Region& region, std::size_t page) {
@@ -30,9 +23,9 @@ void UndoLog::save(const Region& region, std::size_t page) {
   const std::size_t offset = std::max(start, allocation.base) - allocation.base;
   const std::size_t end = std::min(start + kPageBytes - allocation.base, allocation.size);
   Copy copy{&allocation, offset, end - offset, kZeros.data()};
-  const std::byte* data = claim(allocation.data + offset);
+  const std::byte* data = allocation.data + offset;
   const ByteMask* marks =
-      allocation.set != nullptr ? claim(allocation.set + offset / kWordBytes) : nullptr;
+      allocation.set != nullptr ? allocation.set + offset / kWordBytes : nullptr;
   const bool fresh =
       std::memcmp(data, kZeros.data(), copy.size) == 0 &&
       (marks == nullptr || std::memcmp(marks, kZeros.data(), words_in(copy.size)) == 0);
