@@ -110,6 +110,7 @@ void RaceCheck::check_reads(Warp& warp, const Request& request, unsigned lane, u
                             Record first) {
   const std::size_t words = words_in(request.instruction->access.width);
   const auto [page, start] = word_at(request, lane);
+  if (is_sealed(page)) warp.worker->require_order();
   for (std::size_t i = 0; i < count * words; ++i) {
     const Record write = page.write[start + i];
     const unsigned reader = lane + i / words;
@@ -127,6 +128,7 @@ void RaceCheck::check_writes(Warp& warp, const Request& request, unsigned lane, 
     const bool same_value = values != nullptr &&
                             std::memcmp(request.bytes(writer), values + writer * width, width) == 0;
     const auto [page, start] = word_at(request, writer);
+    if (is_sealed(page)) warp.worker->require_order();
     for (std::size_t i = 0; i < words_in(width); ++i) {
       check_write(warp, request, writer, {page, start + i}, first + (writer - lane), same_value);
     }

@@ -52,17 +52,25 @@ struct Page {
   Updates* updates;
 };
 
-// Memory for those arrays. It is reused from launch to launch, which saves the page faults.
+// Once finished blocks have written a whole page, a helper needs to know only that: any further
+// access ends its attempt. Sealing such a page gives back its arrays. False if it is not yet full.
+class PagePool;
+bool try_to_seal(Page& page, PagePool& pool);
+bool is_sealed(const Page& page);
+
+// Memory for a page's arrays. It is reused from launch to launch, which saves the page faults.
 class PagePool {
  public:
   static constexpr std::size_t kArrayBytes = kPageWords * sizeof(Record);
 
-  std::byte* take_bytes();
+  std::byte* take_bytes(std::size_t size);
   [[gnu::noinline]] void* take_zeros();
+  void give_back(void* array);
   void reset();
 
  private:
   std::vector<ZeroedBytes> chunks_;
+  std::vector<void*> free_arrays_;
   std::size_t next_chunk_ = 0;
   std::byte* next_ = nullptr;
   std::byte* end_ = nullptr;

@@ -16,6 +16,7 @@ namespace {
 constexpr unsigned kMostCores = 16;
 constexpr std::uint64_t kWorkWorthThreads = 200'000;
 constexpr std::uint64_t kChunksPerCore = 16;
+constexpr std::uint64_t kWorkWorthDeferring = 32;  // for each atomic
 
 unsigned allowed_cores() {
   const char* wanted = std::getenv("WARPLAB_EMULATOR_THREADS");
@@ -84,6 +85,7 @@ struct Attempt {
       Block& block = worker.start_block(turn, false);
       if (block.run() != Block::kFinished) throw Stop{};
       worker.blocks.give_back(block);
+      worker.regions.seal_full_pages();
     }
     reductions[chunk] = std::exchange(worker.deferred, {});
   }
@@ -115,7 +117,8 @@ bool Helpers::are_worthwhile(const Worker& pilot, std::uint64_t done, std::uint6
   const std::uint64_t left = pilot.blocks_in_grid - done;
   if (pilot.needs_order || !pilot.checks_everything() || done == 0 || left < 2) return false;
   const std::uint64_t most_reductions = cores_ > 1 ? kMostDeferred / left : 0;
-  return work / done >= kWorkWorthThreads / left && pilot.reductions <= most_reductions * done;
+  return work / done >= kWorkWorthThreads / left &&
+         pilot.reductions <= std::min(most_reductions * done, work / kWorkWorthDeferring);
 }
 
 bool Helpers::try_to_finish(Worker& pilot, std::uint64_t done) {

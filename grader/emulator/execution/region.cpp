@@ -48,6 +48,8 @@ void GlobalRegions::forget(const Allocation& allocation) {
 void GlobalRegions::forget_all() {
   recent_ = {};
   written_.clear();
+  unsealed_.clear();
+  left_unsealed_ = 0;
   entries_.clear();
   pool_.reset();
 }
@@ -58,9 +60,18 @@ const Page* GlobalRegions::page_of(const Allocation& allocation, std::size_t ind
   return entry->second.region.pages + index;
 }
 
-void GlobalRegions::note_first_write(const Region& region, const Page& page) {
+void GlobalRegions::note_first_write(const Region& region, Page& page) {
+  if (pilot_ != nullptr) unsealed_.push_back(&page);
   entries_.at(region.allocation).written = true;
   written_.push_back({region.allocation, static_cast<std::size_t>(&page - region.pages), &page});
+}
+
+void GlobalRegions::seal_full_pages() {
+  constexpr std::size_t kFewPages = 16;
+  // Waiting until the list has doubled keeps the cost of looking linear.
+  if (unsealed_.size() < 2 * left_unsealed_ + kFewPages) return;
+  std::erase_if(unsealed_, [&](Page* page) { return try_to_seal(*page, pool_); });
+  left_unsealed_ = unsealed_.size();
 }
 
 bool GlobalRegions::has_only_read(const Allocation& allocation) const {

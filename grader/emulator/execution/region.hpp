@@ -61,7 +61,9 @@ class GlobalRegions {
   void forget_all();
 
   const Page* page_of(const Allocation& allocation, std::size_t index) const;
-  void note_first_write(const Region& region, const Page& page);
+  void note_first_write(const Region& region, Page& page);
+  // Only for a helper, between blocks.
+  void seal_full_pages();
   const std::vector<WrittenPage>& written() const { return written_; }
   void append_host_visible_writes(std::vector<Window>& ranges) const;
 
@@ -80,6 +82,8 @@ class GlobalRegions {
   std::array<const Region*, 61> recent_{};
   std::unordered_map<const Allocation*, Entry> entries_;
   std::vector<WrittenPage> written_;
+  std::vector<Page*> unsealed_;
+  std::size_t left_unsealed_ = 0;
   PagePool pool_;
 };
 

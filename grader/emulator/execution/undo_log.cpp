@@ -30,7 +30,7 @@ void UndoLog::save(const Region& region, std::size_t page) {
       std::memcmp(data, kZeros.data(), copy.size) == 0 &&
       (marks == nullptr || std::memcmp(marks, kZeros.data(), words_in(copy.size)) == 0);
   if (!fresh) {
-    std::byte* bytes = region.pool->take_bytes();
+    std::byte* bytes = region.pool->take_bytes(kPageBytes + kPageWords);
     std::memcpy(bytes, data, copy.size);
     if (marks != nullptr) std::memcpy(bytes + kPageBytes, marks, words_in(copy.size));
     copy.bytes = bytes;

@@ -56,6 +56,7 @@ void expect_same_on_any_cores(const std::string& name, int argument, std::size_t
 TEST(Cores, DoNotChangeTheResult) {
   expect_same_on_any_cores("increment", 1, 0);
   expect_same_on_any_cores("sum_with_atomics", 0, 0);
+  expect_same_on_any_cores("sum_by_blocks", 0, 0);
   expect_same_on_any_cores("reads_its_sum", 1000, 0);
 }
 
@@ -64,7 +65,7 @@ TEST(Cores, DoNotChangeTheResultOfARace) {
 #ifdef __SANITIZE_THREAD__
   GTEST_SKIP();
 #endif
-  for (const int victim : {5, 100'000, 200'000})
+  for (const int victim : {5, 100'000, 200'000, 261'000})
     expect_same_on_any_cores("increment_with_a_race", victim, 1);
   expect_same_on_any_cores("reads_its_sum", 2040, 1);
   expect_same_on_any_cores("writes_its_input", 2000, 1);

@@ -13,9 +13,14 @@ __global__ void increment_with_a_race(float* data, int victim) {
 
 __global__ void sum_with_atomics(float* data, int) { atomicAdd(data, 1.0F / (1 + GLOBAL_INDEX)); }
 
+__global__ void sum_by_blocks(float* data, int) {
+  if (threadIdx.x == 0) atomicAdd(data, 1.0F / (1 + blockIdx.x));
+  if (GLOBAL_INDEX > 0) data[GLOBAL_INDEX] = 1;
+}
+
 // The block at `reader` looks at its own sum. If that is also another block's, they race.
 __global__ void reads_its_sum(float* data, int reader) {
-  atomicAdd(&data[blockIdx.x % 2000], 1);
+  if (threadIdx.x == 1) atomicAdd(&data[blockIdx.x % 2000], 1);
   __syncthreads();
   if (blockIdx.x == reader && threadIdx.x == 0) data[5000] = data[reader % 2000];
 }
