@@ -61,7 +61,8 @@ std::optional<ProcessCost> cost_of(const Command& command) {
 ProcessCost emulator_cost(const Program& program, const std::string& kernel, int threads) {
   const std::vector<std::string> arguments{kernel, std::to_string(threads)};
   const ProgramRun checked = program.run(arguments);
-  if (!checked.succeeded() || !checked.trace.findings.empty()) {
+  if (!checked.succeeded() || !checked.trace.findings.empty() ||
+      checked.trace.kernels.at(0).counts.global_load_requests < threads / 32U) {
     throw std::runtime_error("the emulator got " + kernel + " wrong");
   }
   std::vector<ProcessCost> costs(3);
