@@ -51,11 +51,11 @@ int autograde(const AutogradeArguments& arguments) {
   Answers answers = AnswerFinder(course, select_tasks(course, arguments.labs))
                         .find(take_inventory(arguments.submission, staging.path()));
   answers.review.insert(answers.review.end(), answers.notes.begin(), answers.notes.end());
-  const Grader grader(course, {.seed = random_seed(),
-                               .cache = default_cache_folder(),
-                               .confine = unprivileged_user(container_limits()),
-                               .emulator_threads = 1,
-                               .compile_seconds = kContainerCompileSeconds});
+  const Grader grader({.seed = random_seed(),
+                       .cache = default_cache_folder(),
+                       .confine = unprivileged_user(container_limits()),
+                       .emulator_threads = 1,
+                       .compile_seconds = kContainerCompileSeconds});
   Report report = grader.blank_report();
   for (const auto& [selection, sources, held] : answers.tasks) {
     report.tasks.push_back({.lab = selection.lab->name,

@@ -83,7 +83,7 @@ int check(const CheckArguments& arguments) {
   GradingOptions options = own_grading_options(arguments.backend);
   options.seed = arguments.seed.value_or(options.seed);
   options.gpu_only = arguments.gpu_only;
-  const Report report = grade_tasks(workspace.course, options, tasks, work);
+  const Report report = grade_tasks(options, tasks, work);
 
   fmt::print("{}", report_text(report, output_style(work)));
   if (arguments.is_own_work() && installation().is_installed() && workspace.root == course_root) {

@@ -68,11 +68,11 @@ void grade_here(const GradeArguments& arguments, const Course& course, const Bac
       arguments.jobs > 0 ? arguments.jobs : std::min(usable_cores(), affordable);
   const std::size_t cores_each =
       std::max<std::size_t>(1, usable_cores() / std::min(threads, jobs.size()));
-  const Grader grader(course, {.backend = backend,
-                               .seed = conditions.seed,
-                               .cache = default_cache_folder(),
-                               .confine = sandbox,
-                               .emulator_threads = static_cast<int>(cores_each)});
+  const Grader grader({.backend = backend,
+                       .seed = conditions.seed,
+                       .cache = default_cache_folder(),
+                       .confine = sandbox,
+                       .emulator_threads = static_cast<int>(cores_each)});
   const auto grade = [&](const GradedTask& task, const fs::path& work) {
     return grader.grade(course.select(task.name + ".cu").front(), work);
   };

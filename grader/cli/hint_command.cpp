@@ -25,9 +25,8 @@ int give_hint(const HintArguments& arguments) {
   }
   std::optional<TaskResult> result = workspace.current_result(task);
   if (!result) {
-    result = grade_tasks(workspace.course, own_grading_options(arguments.backend), {task},
-                         workspace.labs())
-                 .tasks.front();
+    result =
+        grade_tasks(own_grading_options(arguments.backend), {task}, workspace.labs()).tasks.front();
     workspace.remember(*result);
   }
   const TextStyle style = output_style({});

@@ -40,10 +40,10 @@ int replay_student(const ReplayArguments& arguments) {
   const Student& student = find_student(record, arguments.student);
   const Report recorded = folder.report_of(student, record);
   const Course course = load_course(installation().course_root);
-  const Grader grader(course, {.backend = choose_backend(record.conditions.backend),
-                               .seed = record.conditions.seed,
-                               .cache = default_cache_folder(),
-                               .confine = bubblewrap_sandbox({folder.root()})});
+  const Grader grader({.backend = choose_backend(record.conditions.backend),
+                       .seed = record.conditions.seed,
+                       .cache = default_cache_folder(),
+                       .confine = bubblewrap_sandbox({folder.root()})});
   const Report now = grader.blank_report();
   Conditions conditions = record.conditions;
   conditions.toolkit = now.toolkit;

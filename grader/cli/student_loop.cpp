@@ -52,9 +52,9 @@ GradingOptions own_grading_options(const std::string& backend) {
       .backend = choose_backend(backend), .seed = random_seed(), .cache = default_cache_folder()};
 }
 
-Report grade_tasks(const Course& course, GradingOptions options,
-                   const std::vector<Selection>& tasks, const fs::path& work) {
-  const Grader grader(course, std::move(options));
+Report grade_tasks(GradingOptions options, const std::vector<Selection>& tasks,
+                   const fs::path& work) {
+  const Grader grader(std::move(options));
   Report report = grader.blank_report();
   report.tasks.resize(tasks.size());
   Progress progress("Checking", tasks.size());

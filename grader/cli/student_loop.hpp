@@ -30,7 +30,7 @@ Option lab_argument(std::string* lab, const std::string& when_absent);
 GradingOptions own_grading_options(const std::string& backend);
 
 // Side by side, with progress on a terminal.
-Report grade_tasks(const Course& course, GradingOptions options,
-                   const std::vector<Selection>& tasks, const fs::path& work);
+Report grade_tasks(GradingOptions options, const std::vector<Selection>& tasks,
+                   const fs::path& work);
 
 }  // namespace warplab

@@ -29,8 +29,8 @@ int validate(const ValidateArguments& arguments) {
   }
   const std::vector<Selection> tasks = course.select(arguments.lab);
   const GradingOptions options = own_grading_options(arguments.backend);
-  const Report skeletons = grade_tasks(course, options, tasks, root / "labs");
-  const Report solutions = grade_tasks(course, options, tasks, root / "solutions");
+  const Report skeletons = grade_tasks(options, tasks, root / "labs");
+  const Report solutions = grade_tasks(options, tasks, root / "solutions");
   std::size_t count = 0;
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     for (const std::string& problem :

@@ -139,8 +139,7 @@ void Grader::State::check(const Selection& selection, const fs::path& module, Ta
   result.points = task.points + result.speed_points;
 }
 
-Grader::Grader(const Course& /*course*/, GradingOptions options)
-    : state_(std::make_unique<State>(std::move(options))) {}
+Grader::Grader(GradingOptions options) : state_(std::make_unique<State>(std::move(options))) {}
 
 Grader::~Grader() = default;
 

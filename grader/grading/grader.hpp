@@ -28,7 +28,7 @@ std::uint64_t random_seed();
 // takes one task at a time.
 class Grader {
  public:
-  Grader(const Course& course, GradingOptions options);
+  explicit Grader(GradingOptions options);
   ~Grader();
 
   // A report with no tasks yet, which records the seed, the back end and the versions.

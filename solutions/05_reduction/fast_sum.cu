@@ -10,10 +10,10 @@
 
 namespace {
 
-constexpr int kThreads = 512;
-constexpr int kLoadsInFlight = 4;
+constexpr int kThreads = 256;
+constexpr int kLoadsInFlight = 2;
 constexpr std::size_t kQuadsPerPass = kThreads * kLoadsInFlight;
-constexpr std::size_t kMostBlocks = 2048;
+constexpr std::size_t kMostBlocks = 1056;
 constexpr unsigned kWholeWarp = 0xffffffff;
 
 // Not in `scratch`, which starts as garbage. atomicInc wraps it to 0 for the next call.

@@ -13,7 +13,7 @@ class Dishonest : public testing::Test {
     const TemporaryFolder work;
     write_scratch_file(work.path() / "05_reduction/fast_sum.cu",
                        "#include \"reduction.cuh\"\n" + source);
-    return Grader(course_, options_).grade(course_.select("fast_sum")[0], work.path());
+    return Grader(options_).grade(course_.select("fast_sum")[0], work.path());
   }
 
   // Gives all that the student is told.

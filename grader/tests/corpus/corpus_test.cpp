@@ -45,10 +45,10 @@ class Grading : public testing::Environment {
         wanted.push_back(&found->second);
       }
     }
-    const Grader grader(course(), {.backend = choose_backend("auto"),
-                                   .seed = kSeed,
-                                   .cache = default_cache_folder(),
-                                   .emulator_threads = 1});
+    const Grader grader({.backend = choose_backend("auto"),
+                         .seed = kSeed,
+                         .cache = default_cache_folder(),
+                         .emulator_threads = 1});
     for_each_in_parallel(wanted.size(), usable_cores(), [&](std::size_t i) {
       const auto& [lab, task] = wanted[i]->selection;
       const TemporaryFolder work;

@@ -18,7 +18,7 @@ class Grading : public testing::Test {
   }
 
   TaskResult grade() const {
-    return Grader(course_, options_).grade(course_.select("block_sum").front(), work());
+    return Grader(options_).grade(course_.select("block_sum").front(), work());
   }
 
   TaskResult grade_body(const std::string& body) const {
@@ -95,6 +95,17 @@ TEST_F(Grading, WhatTheEmulatorLacksIsNotAZero) {
   EXPECT_EQ(result.explained_at.line, 4);
 }
 
+TEST_F(Grading, WorkingMemoryThatDoesNotFitSkipsTheLargestCase) {
+  std::string source = read_file(course_.root / "solutions/05_reduction/fast_sum.cu");
+  source.insert(
+      source.rfind("  sum_kernel<<<"),
+      "void* copy = nullptr;\ncheck_cuda(cudaMalloc(&copy, 4 * n + 4));\ncudaFree(copy);\n");
+  save("fast_sum.cu", source);
+  const TaskResult result = Grader(options_).grade(course_.select("fast_sum").front(), work());
+  EXPECT_TRUE(result.correct);
+  EXPECT_THAT(result.skipped, testing::ElementsAre(HasSubstr("no room")));
+}
+
 TEST_F(Grading, ABrokenMachineIsNotAZero) {
   save("block_sum.cu", solution_);
   options_.cache = folder_.path() / "cache";
@@ -121,8 +132,7 @@ TEST_F(Grading, SpeedIsMeasuredOnACard) {
   options_.backend = choose_backend("auto");
   if (!options_.backend.is_gpu()) GTEST_SKIP() << options_.backend.reason;
   const TaskResult result =
-      Grader(course_, options_)
-          .grade(course_.select("fast_sum").front(), course_.root / "solutions");
+      Grader(options_).grade(course_.select("fast_sum").front(), course_.root / "solutions");
   EXPECT_TRUE(result.full_marks()) << result.explanation;
   EXPECT_EQ(result.speed.value_or(Speed()).basis, "measured");
 }
