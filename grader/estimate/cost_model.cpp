@@ -1,69 +1,133 @@
+// A kernel takes as long as its busiest resource, or as its warps' waiting if too few are resident
+// to hide that. docs/estimates.md explains each term.
 #include "estimate/cost_model.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <initializer_list>
 
+#include "estimate/card.hpp"
+
 namespace warplab {
 namespace {
 
-// The card.
-constexpr double kMultiprocessors = 132;
-constexpr double kWarpsPerMultiprocessor = 64;
-constexpr double kBlocksPerMultiprocessor = 32;
-constexpr double kSharedBytes = 228 * 1024;
-constexpr double kCycle = 1 / 1.98e9;
+constexpr double kSectorBytes = 32;
+constexpr double kLineBytes = 128;
 
-constexpr double kTimerSeconds = 2.5e-6;
-constexpr double kLaunchSeconds = 1.5e-6;
-constexpr double kMemoryBytesPerSecond = 3.1e12;
-constexpr double kAllocationSeconds = 3e-6;
-constexpr double kTransferSeconds = 5e-6;
-constexpr double kTransferBytesPerSecond = 10e9;
-
-// Resources that are nearly equally busy slow each other down, so this is a little above the most.
-double soft_maximum(std::initializer_list<double> times) {
-  constexpr double kSharpness = 6;
+// A little above the longest time, since activities never overlap perfectly.
+double overlapped(double power, std::initializer_list<double> times) {
   double sum = 0;
-  for (const double time : times) sum += std::pow(time, kSharpness);
-  return std::pow(sum, 1 / kSharpness);
+  for (const double time : times) sum += std::pow(time, power);
+  return std::pow(sum, 1 / power);
 }
 
-double kernel_seconds(const KernelRun& kernel, double scale) {
-  const Counts& counts = kernel.counts;
-  const double blocks = 1.0 * kernel.grid[0] * kernel.grid[1] * kernel.grid[2];
-  const double warps_per_block =
-      std::ceil(1.0 * kernel.block[0] * kernel.block[1] * kernel.block[2] / 32);
-  const double resident = std::floor(std::min(
-      {kBlocksPerMultiprocessor, kWarpsPerMultiprocessor / warps_per_block,
-       kSharedBytes / (kernel.shared_bytes + 1024.0)}));
-  const double busy = std::min(blocks, kMultiprocessors);
-  const double waves = std::max(1.0, blocks / (kMultiprocessors * std::max(1.0, resident)));
-  const double footprint = kernel.footprint_load_sectors + kernel.footprint_store_sectors;
-  const double sectors = counts.global_load_sectors + counts.global_store_sectors;
+double fraction(double part, double whole) { return whole > 0 ? std::min(1.0, part / whole) : 0; }
 
-  const double memory = (footprint > 0 ? footprint : sectors) * 32 / kMemoryBytesPerSecond;
-  const double stores = counts.global_store_sectors * 15e-12;
-  const double pipe = kCycle / busy *
-                      (counts.global_cache_lines + counts.shared_load_requests +
-                       counts.shared_load_conflicts + counts.shared_store_requests +
-                       counts.shared_store_conflicts + counts.shuffles);
-  const double issue = kCycle / busy / 4 * counts.instructions;
-  const double latency = waves / (blocks * warps_per_block) *
-                         (counts.global_load_waits * 500e-9 + counts.instructions * 4 * kCycle);
-  const double dispatch = blocks * 0.6e-9 / scale;
-  return kLaunchSeconds + scale * soft_maximum({memory, stores, pipe, issue, latency, dispatch});
+double volume(const std::array<std::uint32_t, 3>& shape) {
+  return 1.0 * shape[0] * shape[1] * shape[2];
 }
+
+class KernelCost {
+ public:
+  explicit KernelCost(const KernelRun& kernel)
+      : kernel_(kernel), counts_(kernel.counts), blocks_(volume(kernel.grid)) {
+    const double block_warps = std::ceil(volume(kernel.block) / 32);
+    const double block_bytes = kernel.shared_bytes + card::kSharedBytesReservedForBlock;
+    const double resident_blocks = std::clamp(
+        std::floor(std::min(card::kResidentWarps / block_warps, card::kSharedBytes / block_bytes)),
+        1.0, card::kResidentBlocks);
+    warps_ = blocks_ * block_warps;
+    waves_ = std::max(1.0, blocks_ / (resident_blocks * card::kMultiprocessors));
+    sectors_ = counts_.global_load_sectors + counts_.global_store_sectors;
+    store_share_ = fraction(counts_.global_store_sectors, sectors_);
+    // Only sampled launches have a footprint; without one, no sector is taken to be reused.
+    const bool sampled = kernel.footprint_load_sectors + kernel.footprint_store_sectors > 0;
+    fetched_ = sampled ? kernel.footprint_load_sectors : counts_.global_load_sectors;
+    footprint_ = sampled ? fetched_ + kernel.footprint_store_sectors : sectors_;
+  }
+
+  double seconds() const {
+    const double multiprocessor_cycle = card::kCycle / std::min(blocks_, card::kMultiprocessors);
+    const double busiest = overlapped(
+        card::kOverlapOfResources,
+        {memory(), second_level_cache(), multiprocessor_cycle * issue_slots() / card::kSchedulers,
+         multiprocessor_cycle * load_store_cycles(), blocks_ * card::kBlockDispatch,
+         kernel_.hottest_atomic * card::kContendedAtomic});
+    return overlapped(card::kOverlapOfWaiting, {busiest, waves_ * block_lifetime()});
+  }
+
+ private:
+  double memory() const {
+    // A sector that neighbouring blocks share comes from memory once.
+    const double streamed = std::min<double>(footprint_, counts_.global_ideal_sectors);
+    const double drift = card::kMostDriftPenalty * fraction(card::kWavesWithFullDrift, waves_);
+    return streamed * kSectorBytes / card::kMemoryBytesPerSecond * (1 + store_share_ * drift) +
+           evicted_share() * (sectors_ - footprint_) * card::kEvictedSector;
+  }
+
+  // A sector is still there for its next use only if the lines that all resident warps have open
+  // fit in the cache.
+  double evicted_share() const {
+    const double steps = std::max<double>(counts_.global_load_waits, warps_);
+    const double open_bytes = std::min(footprint_ * kSectorBytes / warps_,
+                                       counts_.global_cache_lines * kLineBytes / steps);
+    return std::clamp(warps_ / waves_ * open_bytes / card::kCacheBytes - 1, 0.0, 1.0);
+  }
+
+  // A block's repeated loads stop at its own first-level cache, but every store goes through.
+  double second_level_cache() const {
+    return fetched_ * card::kCachedSector + counts_.global_store_sectors * card::kStoredSector +
+           store_share_ * counts_.global_cache_lines * card::kStoredLine;
+  }
+
+  // In machine code a constant is an operand, and needs no load.
+  double issue_slots() const {
+    return 1.0 * counts_.instructions - counts_.constant_requests +
+           counts_.constant_replays * card::kSlotsOfConstantReplay +
+           counts_.slow_instructions * (card::kSlotsOfSlowInstruction - 1) +
+           counts_.double_instructions * (card::kSlotsOfDouble - 1);
+  }
+
+  double load_store_cycles() const {
+    return counts_.global_cache_lines + counts_.local_requests + counts_.shuffles +
+           counts_.shared_load_requests + counts_.shared_load_conflicts +
+           counts_.shared_store_requests + counts_.shared_store_conflicts +
+           counts_.shared_atomic_requests + counts_.atomic_conflicts;
+  }
+
+  // On a card with nothing else to do. A warp's first wait is always for memory.
+  double block_lifetime() const {
+    const double waits = counts_.global_load_waits / warps_;
+    const double misses =
+        std::max(std::min(waits, 1.0), waits * fraction(fetched_, counts_.global_load_sectors));
+    return card::kBlockTurnover + misses * card::kMemoryLatency +
+           (waits - misses) * card::kHitLatency +
+           issue_slots() / warps_ * card::kInstructionLatency +
+           counts_.barriers / warps_ * card::kBarrierLatency +
+           fraction(counts_.fences, blocks_) * card::kFenceLatency;
+  }
+
+  const KernelRun& kernel_;
+  const Counts& counts_;
+  double blocks_;
+  double warps_;
+  double waves_;  // how many times over the grid fills the card
+  double sectors_;
+  double store_share_;
+  double fetched_;    // each block's distinct loaded sectors
+  double footprint_;  // and its stored ones
+};
 
 }  // namespace
 
-double estimate_seconds(const std::vector<KernelRun>& kernels, const Usage& usage,
-                        double scale) {
-  double seconds = kTimerSeconds + (usage.allocations + usage.frees) * kAllocationSeconds +
-                   usage.transfers * kTransferSeconds + usage.device_operations * kLaunchSeconds +
-                   scale * (usage.host_bytes / kTransferBytesPerSecond +
-                            usage.device_bytes / kMemoryBytesPerSecond);
-  for (const KernelRun& kernel : kernels) seconds += kernel_seconds(kernel, scale);
+double estimate_seconds(const std::vector<KernelRun>& kernels, const Usage& usage, double scale) {
+  double seconds = card::kTimer + (usage.allocations + usage.frees) * card::kAllocation +
+                   usage.transfers * card::kTransfer + usage.device_operations * card::kLaunch +
+                   scale * (usage.host_bytes / card::kTransferBytesPerSecond +
+                            usage.device_bytes / card::kCopyBytesPerSecond);
+  for (const KernelRun& kernel : kernels) {
+    seconds += card::kLaunch + scale * KernelCost(kernel).seconds();
+  }
   return seconds;
 }
 

@@ -121,6 +121,27 @@ void expect_tiers_agree(bool held_out) {
   EXPECT_TRUE(agreement.is_good_enough()) << agreement.table();
 }
 
+// The steps that the handouts teach, slowest first.
+void expect_each_step_to_pay() {
+  const std::map<std::string, std::vector<std::string>> steps{
+      {"grid_stride", {"baseline", "block_per_multiprocessor", "one_float_each", "float4_kernel"}},
+      {"polynomial", {"baseline", "constant_loop", "unrolled_float4"}},
+      {"arena", {"baseline", "copy_per_factor", "one_buffer"}},
+      {"coalesced_add", {"baseline", "runs_of_4", "block_stride"}},
+      {"transpose", {"baseline", "unpadded_tile", "padded_tile"}},
+      {"fast_sum", {"baseline", "two_launches", "one_block_when_small"}}};
+  for (const auto& [task, names] : steps) {
+    int points_before = -1;
+    for (const std::string& name : names) {
+      const TaskResult& result = submissions.at(fs::path(task) / name).result;
+      if (result.task.empty()) GTEST_SKIP() << "the filter leaves out " << name;
+      if (result.speed && result.speed->basis != "estimated") GTEST_SKIP() << "cards differ";
+      EXPECT_GT(result.speed_points, points_before) << task << "/" << name;
+      points_before = result.speed_points;
+    }
+  }
+}
+
 class Check : public testing::Test {
  public:
   explicit Check(std::function<void()> body) : body_(std::move(body)) {}
@@ -156,6 +177,7 @@ int main(int argc, char** argv) {
   for (const WrongVersion& version : wrong_versions(course())) {
     add_submission("Wrong", version, version.source, expect_wrong);
   }
+  add_test("EstimatedTiers", "reward_each_step", expect_each_step_to_pay);
   add_test("EstimatedTiers", "agree_with_the_card_where_fitted", [] { expect_tiers_agree(false); });
   add_test("EstimatedTiers", "agree_with_the_card_where_held_out",
            [] { expect_tiers_agree(true); });

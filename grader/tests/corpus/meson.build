@@ -1,7 +1,10 @@
 test('corpus',
-  executable('corpus_test', 'corpus_test.cpp', 'wrong_versions.cpp',
+  executable('corpus_test', 'corpus_test.cpp', 'cost_model_test.cpp', 'wrong_versions.cpp',
     '../../benchmarks/estimates/agreement.cpp', '../../benchmarks/estimates/versions.cpp',
-    dependencies: [grading_dep, json_dep, gtest_dep, dependency('tomlplusplus', include_type: 'system')],
+    dependencies: [
+      estimate_dep, grading_dep, gtest_dep, json_dep,
+      dependency('tomlplusplus', include_type: 'system'),
+    ],
     override_options: cold_unit,
     build_by_default: false,
   ),
