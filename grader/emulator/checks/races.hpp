@@ -68,30 +68,28 @@ class RaceCheck {
     for (std::size_t i = 0; i < run.words; ++i) writes[i] = run.record(i);
   }
 
+  // Atomics, by all lanes of the request.
   template <unsigned Width>
-  void update(unsigned lane) const {
-    const Run<Width> run = run_at<Width>(lane, 1);
-    Page& page = *run.page;
-    if (page.write == nullptr) start_writing(warp_, *request_.region, page);
-    if (page.updates == nullptr)
-      page.updates = static_cast<Updates*>(request_.region->pool->take_zeros());
-    Updates& updates = page.updates[run.word];
-    WarpOrder& order = warp_.order;
-    if (request_.instruction->access.observes)
-      order.acquired = std::max(order.acquired, updates.latest);
-    // One atomic after another, with no barrier between, leaves the first one's record.
-    const Record old = page.write[run.word];
-    const bool superseded = old >= own_since_ && old < barrier_;
-    const bool clear = !may_race_reads(run);
-    if (clear && Width == kWordBytes && (old == 0 || (superseded && own_since_ == 0))) {
-      page.write[run.word] = run.first;
-    } else if (!clear || superseded || (old & record::kStrong) == 0) {
-      check_writes(warp_, request_, lane, 1, run.first, nullptr);
-    }
-    updates.latest = record::clock_of(lane_zero_);
-    if (request_.region->space == Space::kShared) return;
-    std::uint64_t& hottest = warp_.worker->tally.hottest_atomic;
-    hottest = std::max<std::uint64_t>(hottest, ++updates.atomics);
+  void update() const {
+    const bool observes = request_.instruction->access.observes;
+    Clock acquired = warp_.order.acquired;
+    std::uint32_t hottest = 0;
+    for_each_lane(request_.lanes, [&](unsigned lane) {
+      const Run<Width> run = run_at<Width>(lane, 1);
+      Page& page = *run.page;
+      // One atomic after another, with no barrier between, leaves the first one's record.
+      const bool follows_atomic = page.updates != nullptr && page.write != nullptr &&
+                                  (page.write[run.word] & record::kStrong) != 0 &&
+                                  !is_superseded(page.write[run.word]);
+      if (!follows_atomic || may_race_reads(run)) record_update(lane, run);
+      Updates& updates = page.updates[run.word];
+      if (observes && updates.latest > acquired) warp_.order.acquired = acquired = updates.latest;
+      updates.latest = record::clock_of(lane_zero_);
+      hottest = std::max(hottest, ++updates.atomics);
+    });
+    std::uint64_t& overall = warp_.worker->tally.hottest_atomic;
+    if (request_.region->space == Space::kGlobal)
+      overall = std::max<std::uint64_t>(overall, hottest);
   }
 
  private:
@@ -133,6 +131,24 @@ class RaceCheck {
     const Page& page = *run.page;
     return (page.read != nullptr && !all_harmless(page.read, run)) ||
            (page.other_read != nullptr && !all_harmless(page.other_read, run));
+  }
+
+  bool is_superseded(Record old) const { return old >= own_since_ && old < barrier_; }
+
+  template <unsigned Width>
+  void record_update(unsigned lane, const Run<Width>& run) const {
+    Page& page = *run.page;
+    if (page.write == nullptr) start_writing(warp_, *request_.region, page);
+    if (page.updates == nullptr)
+      page.updates = static_cast<Updates*>(request_.region->pool->take_zeros());
+    Record& old = page.write[run.word];
+    const bool forgettable =
+        old == 0 || (is_superseded(old) && request_.region->space == Space::kShared);
+    if (Width == kWordBytes && forgettable && !may_race_reads(run)) {
+      old = run.first;
+    } else {
+      check_writes(warp_, request_, lane, 1, run.first, nullptr);
+    }
   }
 
   Record* new_records() const { return static_cast<Record*>(request_.region->pool->take_zeros()); }

@@ -23,6 +23,27 @@ LaneMask first_of_each(const Request& request, LaneMask lanes, int shift) {
   return firsts;
 }
 
+// How many lanes have the address of a lower one.
+unsigned repeated_lanes(const Request& request) {
+  const Shape& shape = *request.shape;
+  const int shift = std::countr_zero(request.instruction->access.width);
+  constexpr std::uint64_t kNearElements = 1024;
+  const LaneMask candidates = request.lanes & ~request.repeats;
+  if ((static_cast<Address>(shape.highest) - shape.lowest) >> shift >= kNearElements) {
+    return std::popcount(request.lanes & ~first_of_each(request, candidates, 0));
+  }
+  // As in a histogram: a table without collisions is much quicker.
+  std::array<std::uint8_t, kNearElements> holders;
+  const std::int64_t lowest = shape.lowest;
+  const auto holder = [&](unsigned lane) -> std::uint8_t& {
+    return holders[(shape.steps[lane] - lowest) >> shift];
+  };
+  for_each_lane(request.lanes, [&](unsigned lane) { holder(lane) = lane; });
+  unsigned repeated = 0;
+  for_each_lane(request.lanes, [&](unsigned lane) { repeated += holder(lane) != lane ? 1 : 0; });
+  return repeated;
+}
+
 // Passes beyond the first that `lanes` need: a bank serves one word at a time.
 unsigned extra_passes(const Request& request, LaneMask lanes, unsigned width) {
   const int shift = std::countr_zero(std::max<std::size_t>(width, kWordBytes));
@@ -142,8 +163,7 @@ void count_atomic(Warp& warp, const Request& request) {
   const bool global = request.region->space == Space::kGlobal;
   if (!request.continued)
     ++(global ? counts.global_atomic_requests : counts.shared_atomic_requests);
-  counts.atomic_conflicts +=
-      std::popcount(request.lanes & ~first_of_each(request, request.lanes & ~request.repeats, 0));
+  counts.atomic_conflicts += repeated_lanes(request);
   if (!global || warp.worker->checks_everything()) return;
   count_in_sample(warp, request);
   for_each_lane(request.lanes, [&](unsigned lane) {

@@ -238,32 +238,36 @@ void store(Warp& warp, const Instruction& instruction) {
 
 template <class T>
 void update_request(Warp& warp, const Request& request) {
+  using Held = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
   const Instruction& instruction = *request.instruction;
-  const Region& region = *request.region;
+  const Layout layout(request);
+  if (layout.set != nullptr) {
+    for_each_lane(request.lanes & ~request.repeats, [&](unsigned lane) {
+      if (!all_set<sizeof(T)>(layout.set, layout.offset(lane), 1))
+        update_unset(warp, request, lane);
+    });
+  }
+  if (request.region->pages != nullptr) RaceCheck(warp, request).update<sizeof(T)>();
+
   const auto update = instruction.helper_as<AtomicUpdate>();
-  const RaceCheck races(warp, request);
-  const bool defers = warp.worker->undo != nullptr && region.space == Space::kGlobal;
-  bool changed = false;
+  const Held* b = warp.at<Held>(instruction.in[1]);
+  const Held* c = warp.at<Held>(instruction.in[2]);
+  const bool defers = warp.worker->undo != nullptr && request.region->space == Space::kGlobal;
+  const bool observes = instruction.access.observes;
+  T changes = 0;
   const auto update_lane = [&](unsigned lane) {
-    const std::size_t offset = request.offset(lane);
-    if (region.set != nullptr && !all_set<sizeof(T)>(region.set, offset, 1)) {
-      update_unset(warp, request, lane);
-    }
-    if (region.pages != nullptr) races.update<sizeof(T)>(lane);
-    const std::uint64_t b = warp.value(instruction.in[1], lane);
-    const std::uint64_t c = warp.value(instruction.in[2], lane);
-    if (defers) return warp.worker->defer({&instruction, request.bytes(lane), b, c});
-    T& value = *reinterpret_cast<T*>(request.bytes(lane));
+    if (defers) return warp.worker->defer({&instruction, layout.bytes(lane), b[lane], c[lane]});
+    T& value = *reinterpret_cast<T*>(layout.bytes(lane));
     const T old = value;
-    value = update(old, b, c);
-    changed |= value != old;
-    if (!instruction.access.observes) return;
-    warp.poll(request.address(lane) + old);
+    value = update(old, b[lane], c[lane]);
+    changes |= value ^ old;
+    if (!observes) return;
+    warp.poll(layout.offset(lane) + old);
     warp.set_value(instruction.out[0], lane, old);
   };
   const LaneMask late = lowest_lanes(warp.worker->shuffle(warp.block->index + warp.index) % kLanes);
   for (const LaneMask lanes : {~late, late}) for_each_lane(request.lanes & lanes, update_lane);
-  if (changed) warp.block->progressed = true;
+  if (changes != 0) warp.block->progressed = true;
 }
 
 void atomic(Warp& warp, const Instruction& instruction) {

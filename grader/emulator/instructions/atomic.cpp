@@ -89,10 +89,11 @@ Access barrier_access(Decoder& d, Access::Kind kind) {
 
 void emit_arrival(Decoder& d, const ptx::Value& barrier, const Operand& count, bool drops,
                   const Operand& state) {
+  const Operand arrivals = d.apply(lanewise([](u32 a) -> u64 { return a; }), {count});
   emit_fence(d, false);
   Instruction& instruction =
       emit_access(d, atomic_handler(), barrier, barrier_access(d, Access::kAtomic),
-                  {count, d.constant(drops ? 1 : 0)});
+                  {arrivals, d.constant(drops ? 1 : 0, sizeof(u64))});
   instruction.out[0] = state;
   instruction.set_helper(count_arrivals);
 }

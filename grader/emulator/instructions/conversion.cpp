@@ -146,6 +146,7 @@ void convert(Decoder& d) {
   if (to.is_integer() && from.is_integer()) {
     return d.finish_with(integer_to_integer(d, d.source(1, from), to, from), to);
   }
+  if (to == kTypeOf<double> || from == kTypeOf<double>) d.cost = Cost::kSlow;
   const bool flush = d.has("ftz");
   const bool clamps = d.has("sat");
   const Rounding rounding = d.rounding();
