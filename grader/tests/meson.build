@@ -1,4 +1,5 @@
 gtest_main_dep = dependency('gtest_main', include_type: 'system')
+gmock_dep = dependency('gmock', include_type: 'system')
 subdir('trace')
 subdir('reports')
 subdir('student')

@@ -3,7 +3,7 @@ test('corpus',
     '../../benchmarks/estimates/agreement.cpp', '../../benchmarks/estimates/versions.cpp',
     dependencies: [
       estimate_dep, grading_dep, gtest_dep, json_dep,
-      dependency('tomlplusplus', include_type: 'system'),
+      toml_dep,
     ],
     override_options: cold_unit,
     build_by_default: false,

@@ -1,6 +1,6 @@
 test('standalone',
   executable('standalone_test', 'run_command_test.cpp',
-    dependencies: [toolchain_dep, json_dep, dependency('gmock', include_type: 'system'), gtest_main_dep],
+    dependencies: [toolchain_dep, json_dep, gmock_dep, gtest_main_dep],
     override_options: cold_unit,
     build_by_default: false,
   ),

@@ -1,6 +1,6 @@
 test('student',
   executable('student_test', 'installed_test.cpp', 'workspace_test.cpp',
-    dependencies: [student_dep, dependency('gmock', include_type: 'system'), gtest_main_dep],
+    dependencies: [student_dep, gmock_dep, gtest_main_dep],
     override_options: cold_unit,
     build_by_default: false,
   ),
