@@ -60,7 +60,7 @@ struct Launch {
   std::uint64_t schedule_seed = 0;
   std::uint64_t work_limit = kDefaultWorkLimit;  // a block that needs more is a hang
   // Not 0: only enough blocks for this many warp instructions run, spread over the grid, and the
-  // counts are scaled up. Races and unset values are not looked for.
+  // counts are scaled up. Global memory is not checked for races or unset values.
   std::uint64_t sample_work = 0;
 };
 

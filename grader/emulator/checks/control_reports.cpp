@@ -7,6 +7,9 @@ namespace warplab::emulator {
 namespace {
 
 constexpr std::string_view kDivergence = "barrier-divergence";
+constexpr std::string_view kDivergenceCause =
+    "Every thread of a block must reach the same __syncthreads(): move it out of the "
+    "branch, or give the loop the same count in all threads.";
 
 std::string name_first(const Warp& warp) { return name_lane(warp, first_lane(warp.active)); }
 
@@ -30,9 +33,21 @@ void report_different_barriers(Warp& warp, const Instruction& barrier, const Ins
               fmt::format("{} waits at this barrier, while {} waits at another, at line {}",
                           name_thread(worker, threads[0], warp.block->index),
                           name_thread(worker, threads[1], warp.block->index), second.line),
-              "Every thread of a block must reach the same __syncthreads(): move it out of the "
-              "branch, or give the loop the same count in all threads.")
+              kDivergenceCause)
       .other = second;
+}
+
+void report_skipped_barrier(Warp& warp, const Instruction& barrier, unsigned waiting_thread,
+                            const Instruction& access, unsigned thread) {
+  if (!is_news(warp, kDivergence, 0)) return;
+  const Worker& worker = *warp.worker;
+  const SourceLine& later = source_line(worker, access.line);
+  add_finding(warp, kDivergence, barrier.line,
+              fmt::format("{} waits at this barrier, while {} skips it and goes on to line {}",
+                          name_thread(worker, waiting_thread, warp.block->index),
+                          name_thread(worker, thread, warp.block->index), later.line),
+              kDivergenceCause)
+      .other = later;
 }
 
 void report_missing_members(Warp& warp, const Instruction& collective) {

@@ -29,6 +29,8 @@ void report_bad_free(Warp& warp, const Instruction& instruction, unsigned lane, 
 
 void report_different_barriers(Warp& warp, const Instruction& barrier, const Instruction& other,
                                unsigned other_thread);
+void report_skipped_barrier(Warp& warp, const Instruction& barrier, unsigned waiting_thread,
+                            const Instruction& access, unsigned thread);
 void report_missing_members(Warp& warp, const Instruction& collective);
 [[noreturn]] void report_stuck_barrier(Warp& warp, const Instruction& barrier);
 [[noreturn]] void report_hang(Warp& warp, const Instruction& loop);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "emulator/checks/reports.hpp"
+#include "emulator/checks/skipped_barriers.hpp"
 #include "emulator/execution/worker.hpp"
 
 namespace warplab::emulator {
@@ -34,7 +35,7 @@ void Block::prepare() {
     region.data = shared_data_.data();
     region.variable = &variable;
     const bool reserved = program.reserved_slot != 0 && shared.size() - 1 == program.reserved_slot;
-    if (reserved || !worker_.checks_everything()) continue;
+    if (reserved) continue;
     region.set = shared_set_.data();
     region.pages = shared_pages_.data();
     region.pool = &shared_records_;
@@ -47,6 +48,7 @@ void Block::start(std::uint64_t linear_index) {
   index = linear_index;
   position = position_in(worker_.launch->grid, index);
   work = skipped_cycles = 0;
+  exits_.clear();
   live_threads_ = worker_.threads_per_block;
   for_each_lane(std::exchange(barriers_in_use_, 0), [&](unsigned i) { barriers_[i] = {}; });
   std::fill(shared_data_.begin(), shared_data_.end(), std::byte{});
@@ -62,6 +64,7 @@ void Block::start(std::uint64_t linear_index) {
     warp.live = lowest_lanes(std::min(kLanes, live_threads_ - i * kLanes));
     warp.started = warp.tainted = warp.load_in_flight = false;
     warp.paths.clear();
+    warp.last_step_lanes = 0;
     warp.order.reset();
     warp.exchange.taint.lanes = 0;
     warp.polled = warp.polled_before = warp.polling_rounds = 0;
@@ -158,8 +161,26 @@ void Block::arrive(Warp& warp, const Instruction& instruction, const Edge& next)
   release_if_complete(number);
 }
 
-void Block::note_exits(unsigned threads) {
-  live_threads_ -= threads;
+void Block::check_exits(const Barrier& barrier) {
+  const Instruction& instruction = *barrier.instruction;
+  if (barrier.expected != 0 || (instruction.mode & BarrierMode::kAligned) == 0) return;
+  for (const Exit& exit : exits_) {
+    const auto [entry, is_new] = worker_.skips.try_emplace({exit.last_step, &instruction});
+    if (is_new) entry->second = comes_after(*worker_.program, *exit.last_step, instruction);
+    if (entry->second) {
+      report_skipped_barrier(warps_[barrier.first_thread / kLanes], instruction,
+                             barrier.first_thread, *exit.last_step, exit.thread);
+    }
+  }
+  exits_.clear();
+}
+
+void Block::note_exits(const Warp& warp) {
+  const LaneMask worked = warp.active & warp.last_step_lanes;
+  if (worked != 0 && (exits_.empty() || exits_.back().last_step != warp.last_step)) {
+    exits_.push_back({warp.last_step, warp.thread(first_lane(worked))});
+  }
+  live_threads_ -= std::popcount(warp.active);
   progressed = true;
   for_each_lane(barriers_in_use_, [&](unsigned number) { release_if_complete(number); });
 }
@@ -176,6 +197,7 @@ void Block::release_if_complete(unsigned number) {
     }
     if (arrived < barrier.expected) return;
   }
+  check_exits(barrier);
   const Clock now = worker_.history.tick();
   if (barrier.expected == 0) order.barrier = now;
   for (const Warp& warp : warps_) order.acquired = std::max(order.acquired, warp.order.acquired);

@@ -26,7 +26,7 @@ class Block {
   Outcome run();
 
   [[gnu::noinline]] void arrive(Warp& warp, const Instruction& barrier, const Edge& next);
-  void note_exits(unsigned threads);
+  void note_exits(const Warp& warp);
   [[noreturn]] void give_up_waiting();
 
   std::uint64_t index = 0;
@@ -48,7 +48,13 @@ class Block {
     std::array<LaneMask, 32> lanes{};
   };
 
+  struct Exit {
+    const Instruction* last_step;
+    unsigned thread;
+  };
+
   void prepare();
+  void check_exits(const Barrier& barrier);
   void release_if_complete(unsigned number);
   bool wake_yielded();
   void break_deadlock();
@@ -59,6 +65,7 @@ class Block {
   unsigned live_threads_ = 0;
   std::array<Barrier, 16> barriers_;
   std::uint32_t barriers_in_use_ = 0;
+  std::vector<Exit> exits_;  // since the last barrier
   std::vector<std::byte> shared_data_;
   std::vector<ByteMask> shared_set_;
   std::vector<Page> shared_pages_;

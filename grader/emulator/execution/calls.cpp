@@ -99,7 +99,7 @@ void exit_threads(Warp& warp) {
   for (Frame* frame = warp.frame; frame != nullptr; frame = frame->caller)
     leave_frame(warp, *frame);
   warp.live &= ~warp.active;
-  warp.block->note_exits(std::popcount(warp.active));
+  warp.block->note_exits(warp);
 }
 
 }  // namespace warplab::emulator

@@ -78,6 +78,8 @@ template <class Serve>
 LaneMask for_each_request(Warp& warp, const Instruction& instruction, unsigned width, Serve serve) {
   Shape& shape = warp.worker->shapes[instruction.access.site];
   const Address start = locate(warp, instruction, shape, width);
+  warp.last_step = &instruction;
+  warp.last_step_lanes = warp.active;
   LaneMask strays = 0;
   unsigned spaces_seen = 0;
   for (LaneMask rest = warp.active; rest != 0;) {

@@ -79,6 +79,10 @@ bool arrive_at_collective(Warp& warp, const Instruction& instruction) {
 // The edge on which the active lanes go on together, or null when they have been dealt with.
 const Edge* follow_control(Warp& warp, const Segment& segment, const Instruction& instruction,
                            SegmentTally& tally) {
+  if (instruction.guard) {
+    warp.last_step = &instruction;
+    warp.last_step_lanes = warp.active;
+  }
   const LaneMask lanes = passing_guard(warp, instruction);
   if (lanes == 0) return &segment.next;
   const bool splits = lanes != warp.active;

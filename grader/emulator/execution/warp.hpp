@@ -67,6 +67,8 @@ struct Warp {
   std::vector<Path> paths;  // all but the running one
   WarpOrder order;
   bool load_in_flight = false;
+  const Instruction* last_step = nullptr;  // the latest memory access or decision
+  LaneMask last_step_lanes = 0;
   Exchange exchange;
   std::array<Row, 2> scratch;  // a result of which only some lanes are kept
 

@@ -41,6 +41,7 @@ void Worker::start_launch(const Job& job, UndoLog* undo_log, const Worker* pilot
   deferred.clear();
   result = {};
   reported.clear();
+  skips.clear();
   regions.start_launch(*memory, checks_everything(), pilot != nullptr ? &pilot->regions : nullptr);
   shapes.resize(program->sites.size());
   for (Shape& shape : shapes) shape.known = false;

@@ -3,7 +3,7 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
+#include <map>
 #include <memory>
 #include <set>
 #include <tuple>
@@ -102,6 +102,7 @@ struct Worker : Job {
   Recycler<Frame> frames;
   Recycler<Block> blocks;
 
+  std::map<std::pair<const Instruction*, const Instruction*>, bool> skips;  // of `comes_after`
   LaunchResult result;
   std::set<std::tuple<std::string_view, std::uint32_t, std::uint32_t>> reported;
 };

@@ -226,6 +226,7 @@ Instruction& Decoder::emit(Handler handler, std::initializer_list<Operand> resul
   std::copy(results.begin(), results.end(), instruction.out.begin());
   std::copy(sources.begin(), sources.end(), instruction.in.begin());
   instruction.line = builder.owner().line_index(statement.origin);
+  instruction.line_is_guessed = statement.origin.is_guess;
   instruction.in_library = statement.origin.in_library;
   if (statement.guard) {
     instruction.guard = register_of(*statement.guard);

@@ -104,6 +104,7 @@ struct Instruction {
   void (*helper)() = nullptr;   // a function of the handler's own type
   Access access;
   bool in_library = false;
+  bool line_is_guessed = false;
 
   template <class Pointer>
   Pointer helper_as() const {
@@ -179,6 +180,12 @@ struct Program {
   std::vector<Placed> kernel_parameters;
   std::uint32_t parameter_bytes = 0;
 
+  bool falls_through(const Segment& segment) const {
+    const bool leaves = segment.control == Control::kBranch ||
+                        segment.control == Control::kReturn || segment.control == Control::kExit ||
+                        segment.control == Control::kJumpTable;
+    return !leaves || code[segment.end].guard;
+  }
   std::span<Segment> segments_of(const Function& function) {
     return {segments.data() + function.first_segment, segments.data() + function.end_segment};
   }

@@ -12,9 +12,7 @@ constexpr std::uint32_t kUnreached = UINT32_MAX;
 std::vector<Edge*> edges_of(const Program& program, Segment& segment) {
   std::vector<Edge*> edges;
   for (Edge& target : segment.targets) edges.push_back(&target);
-  const bool leaves = segment.control == Control::kBranch || segment.control == Control::kReturn ||
-                      segment.control == Control::kExit || segment.control == Control::kJumpTable;
-  if (!leaves || program.code[segment.end].guard) edges.push_back(&segment.next);
+  if (program.falls_through(segment)) edges.push_back(&segment.next);
   return edges;
 }
 

@@ -85,7 +85,10 @@ class BodyParser {
       }
     }
     // Line 0 marks code that the compiler merged or moved: the line before is the best guess.
-    if (position[1] == 0 && origin_.file != nullptr) return;
+    if (position[1] == 0 && origin_.file != nullptr) {
+      origin_.is_guess = true;
+      return;
+    }
     origin_ = origins_[position] = origin_at(position, origin);
   }
 

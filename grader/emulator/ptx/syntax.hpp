@@ -105,6 +105,7 @@ struct Origin {
   const SourceFile* file = nullptr;  // the innermost of the user's own; null when there is none
   int line = 0;
   bool in_library = true;  // the statement itself was written in a library
+  bool is_guess = false;
 };
 
 struct Statement {

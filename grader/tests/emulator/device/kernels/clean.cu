@@ -88,6 +88,48 @@ KERNEL(barrier_after_exits) {
   b.out[GLOBAL_INDEX] = tile[threadIdx.x / 2];
 }
 
+KERNEL(stores_and_exits_before_a_barrier) {
+  __shared__ float tile[128];
+  float* out = &b.out[blockIdx.x * 125 + threadIdx.x];
+  if (threadIdx.x >= 125) return;
+  if (threadIdx.x >= 100) {
+    *out = 0;
+    return;
+  }
+  tile[threadIdx.x] = b.in[threadIdx.x];
+  __syncthreads();
+  *out = tile[99 - threadIdx.x];
+}
+
+KERNEL(exits_from_a_loop_with_a_barrier) {
+  if (GLOBAL_INDEX >= n) return;
+  for (float sum = 0;; sum += b.in[1]) {
+    if (sum > threadIdx.x % 5) {
+      b.out[GLOBAL_INDEX] = sum;
+      return;
+    }
+    __syncthreads();
+  }
+}
+
+KERNEL(tree_whose_threads_exit) {
+  __shared__ float tile[128];
+  tile[threadIdx.x] = 1;
+  for (int step = 64; step > 0; step /= 2) {
+    __syncthreads();
+    if (threadIdx.x >= step) return;
+    tile[threadIdx.x] += tile[threadIdx.x + step];
+  }
+  if (n > 0) b.out[blockIdx.x] = tile[0];
+}
+
+KERNEL(uneven_loop_then_exit) {
+  for (int i = GLOBAL_INDEX; i < n; i += 512) {
+    b.out[i] = 1;
+    __syncthreads();
+  }
+}
+
 KERNEL(synced_lanes) {
   __shared__ volatile float tile[128];
   tile[threadIdx.x] = threadIdx.x;

@@ -210,6 +210,33 @@ KERNEL(barrier_in_a_branch) {
   __syncthreads();
 }
 
+KERNEL(only_barrier_in_a_branch) {
+  if (threadIdx.x >= 112) __syncthreads();  // finds: barrier-divergence
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = 1;
+}
+
+KERNEL(barrier_inside_the_tree_step) {
+  __shared__ float tile[128];
+  tile[threadIdx.x] = 1;
+  __syncthreads();
+  for (int step = blockDim.x / 2; step > 0; step /= 2) {
+    if (threadIdx.x < step) {
+      tile[threadIdx.x] += tile[threadIdx.x + step];
+      __syncthreads();  // finds: barrier-divergence
+    }
+  }
+  if (threadIdx.x == 0) b.out[blockIdx.x] = tile[0];
+}
+
+KERNEL(barrier_in_an_uneven_loop) {
+  float sum = 0;
+  for (int i = threadIdx.x; i < n; i += blockDim.x) {
+    sum += b.in[i];
+    __syncthreads();  // finds: barrier-divergence
+  }
+  atomicAdd(b.out, sum);
+}
+
 KERNEL(shuffle_in_a_branch) {
   float value = b.in[threadIdx.x];
   if (threadIdx.x < 16) value += __shfl_down_sync(~0U, value, 1);  // finds: barrier-divergence
