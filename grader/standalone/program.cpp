@@ -22,7 +22,14 @@ std::vector<std::string> runtime_link_arguments(const Backend& backend) {
   const fs::path runtime = backend.is_gpu() ? tools.gpu_runtime_library : tools.emulator_library;
   std::vector<std::string> arguments{runtime, "-pthread", "-ldl", "-Xlinker",
                                      "-rpath=" + runtime.parent_path().string()};
-  if (!backend.is_gpu()) return arguments;
+  if (!backend.is_gpu()) {
+    // For emulator/runtime/host_buffers.cpp. The mangled names are those of new and delete.
+    for (const char* name : {"malloc", "calloc", "realloc", "free", "_Znwm", "_Znam", "_ZdlPv",
+                             "_ZdaPv", "_ZdlPvm", "_ZdaPvm"}) {
+      arguments.push_back(fmt::format("-Wl,--wrap={}", name));
+    }
+    return arguments;
+  }
   arguments.emplace_back("-Wl,--as-needed");
   for (const char* library : {"libcudadevrt.a", "libcublas.so", "libcufft.so", "libcurand.so",
                               "libcusolver.so", "libcusparse.so", "stubs/libcuda.so"}) {

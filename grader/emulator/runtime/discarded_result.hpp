@@ -7,7 +7,7 @@
 namespace warplab::emulator {
 
 // True when line `line` of `source` holds a cudaSomething(...) call that is a statement of its own
-// or is assigned to a variable that nothing reads; or when there is no such line.
+// or is assigned to a variable that nothing reads; or when there is no source.
 bool discards_result(std::istream& source, int line);
 
 }  // namespace warplab::emulator

@@ -2,11 +2,28 @@
 
 #include <fmt/core.h>
 
+#include "emulator/memory/wording.hpp"
+#include "emulator/runtime/host_buffers.hpp"
+
 namespace warplab::emulator {
 namespace {
 
 bool is_empty(cudaExtent extent) {
   return extent.width == 0 || extent.height == 0 || extent.depth == 0;
+}
+
+void check_host_buffer(ApiCall& call, Address start, std::size_t span, std::string_view verb) {
+  const std::optional<std::size_t> size = host_buffer_size(pointer_to(start));
+  if (!size || span <= *size) return;
+  const Finding finding{
+      .kind = "out-of-bounds",
+      .message = fmt::format("{} {} {} bytes of a host buffer that has {}", call.name, verb,
+                             with_commas(static_cast<std::int64_t>(span)),
+                             with_commas(static_cast<std::int64_t>(*size))),
+      .cause = "malloc and copies count bytes; new[] and std::vector count elements."};
+  // Writing on would corrupt the heap, which the emulator shares with the program.
+  if (verb == "writes") call.fail(finding, cudaErrorInvalidValue);
+  call.runtime.reporter.report_at(call.site(), finding);
 }
 
 // Returns the allocation that the side lies in, or null for plain host memory.
@@ -24,6 +41,7 @@ const Allocation* check_side(ApiCall& call, Strided side, cudaExtent extent, con
   if (!finding) {
     require(!kDeviceWindow.holds(side.start), cudaErrorInvalidValue,
             "The device pointer belongs to no allocation.");
+    check_host_buffer(call, side.start, span, verb);
     return nullptr;
   }
   // Past a named buffer but inside its allocation, a card would go on; so does the emulator.

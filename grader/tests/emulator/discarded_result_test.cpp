@@ -38,6 +38,32 @@ TEST(DiscardedResult, NotACallWhoseStatusGoesSomewhere) {
   EXPECT_FALSE(discards("thrust::device_vector<int> v(n);"));
 }
 
+TEST(DiscardedResult, NotAValueInsideAnExpression) {
+  EXPECT_FALSE(discards("printf(\"%d\", (int)cudaFree(p));"));
+  EXPECT_FALSE(discards("int status = (int)cudaFree(p); return status;"));
+  EXPECT_FALSE(discards("return p ? cudaSuccess : cudaFree(q);"));
+  EXPECT_FALSE(discards("CHECK(::cudaFree(p));"));
+  EXPECT_FALSE(discards("cudaError_t status{cudaFree(p)};"));
+  EXPECT_FALSE(discards("CHECK(cudaFree(p)); puts(\"; cudaFree(p);\"); /* ; cudaFree(p); */"));
+}
+
+TEST(DiscardedResult, LooksInsideTheFilesOwnMacros) {
+  EXPECT_TRUE(discards("#define FREE(p) cudaFree(p)\nFREE(a);", 2));
+  EXPECT_TRUE(
+      discards("#define DO(...) \\\r\n do { __VA_ARGS__; } while (0)\r\nDO(cudaFree(p));", 3));
+  EXPECT_TRUE(discards("#define DO(x) (x)\n#define FREE DO(cudaFree(p))\nif (p) FREE;", 3));
+  EXPECT_FALSE(discards("#define DO(x) { auto e = x; if (e) puts(#x); }\nDO(cudaFree(p));", 2));
+  EXPECT_FALSE(discards("#define DO(x) f(x)\nDO(\n  cudaFree(p));", 3));
+  EXPECT_FALSE(
+      discards("#if A\n#define DO(x) x\n#else\n#define DO(x) f(x)\n#endif\nDO(cudaFree(p));", 6));
+}
+
+TEST(DiscardedResult, AVariableIsReadOnlyInItsScope) {
+  EXPECT_TRUE(discards("void f() { auto e = cudaFree(p); }\nint g(int e) { return e; }"));
+  EXPECT_FALSE(discards("int g() { return e; }\nvoid f() { e = cudaFree(p); }", 2));
+  EXPECT_FALSE(discards("void f() { auto e = cudaFree(p);\nMACRO_FROM_A_HEADER; }"));
+}
+
 TEST(DiscardedResult, AssumedWithoutTheSource) { EXPECT_TRUE(discards("", 12)); }
 
 }  // namespace

@@ -1,10 +1,14 @@
-// One learner's mistake in host code for each argument, and three ways of making none.
+// One learner's mistake in host code for each argument, and some ways of making none.
 // cases: long_copy long_fill long_symbol copy_after_free double_free dereference free_on_host
 // cases: managed_after_free big_block backwards address_of_symbol huge leak pinned_leak
 // cases: unawaited_kernel unawaited_atomic unawaited_copy other_half handled asked_later
+// cases: small_malloc small_vector grown_buffer in_macro
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+#include <vector>
+
+#define DOWNLOAD(to, from, bytes) cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost)
 
 __constant__ float weights[4];
 
@@ -72,6 +76,16 @@ int main(int, char** argv) {
     cudaMemcpyAsync(other, data, 4, cudaMemcpyDeviceToHost);
     std::printf("%f\n", *other);  // finds unawaited_copy: race
     cudaFreeHost(other);
+  } else if (which == "small_malloc" || which == "grown_buffer") {
+    void* buffer = std::malloc(32);
+    if (which == "grown_buffer") buffer = std::realloc(buffer, 32 * sizeof(float));
+    DOWNLOAD(buffer, data, 32 * sizeof(float));  // finds small_malloc: out-of-bounds
+    std::free(buffer);
+  } else if (which == "small_vector") {
+    const std::vector<float> few(31);
+    cudaMemcpy(data, few.data(), 128, cudaMemcpyDefault);  // finds small_vector: out-of-bounds
+  } else if (which == "in_macro") {
+    DOWNLOAD(data, host, 4);  // finds in_macro: api-error
   } else if (which == "handled") {
     if (cudaMalloc(&other, size_t{1} << 40) != cudaSuccess) std::puts("trying less");
   } else if (which == "asked_later") {
