@@ -62,6 +62,7 @@ struct Launch {
   // Not 0: only enough blocks for this many warp instructions run, spread over the grid, and the
   // counts are scaled up. Global memory is not checked for races or unset values.
   std::uint64_t sample_work = 0;
+  bool lists_accesses = false;  // in LaunchResult
 };
 
 // What ended a launch early. A stray access close to a buffer is a finding but, as on a card, no
@@ -84,6 +85,9 @@ struct LaunchResult {
   std::string output;                       // device printf, for stdout
   std::string errors;                       // failed device asserts, for stderr
   std::vector<Window> host_visible_writes;  // to managed and pinned memory, volatile stores aside
+  // With Launch::lists_accesses. Both are in any order, and may repeat themselves.
+  std::vector<Window> plain_writes;  // neither atomic nor volatile
+  std::vector<Address> only_read;    // allocations that some blocks read and did not write
   Fault fault = Fault::kNone;
 };
 

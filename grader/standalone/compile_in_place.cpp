@@ -39,6 +39,11 @@ void add_digests(const fs::path& file, const fs::path& root, std::set<fs::path>&
 
 }  // namespace
 
+bool uses_openmp(const fs::path& file) {
+  const std::string text = read_file(file);
+  return text.find("<omp.h>") != std::string::npos || text.find("\"omp.h\"") != std::string::npos;
+}
+
 Build compile_in_place(const fs::path& file, bool relocatable) {
   if (!fs::is_regular_file(file)) throw std::runtime_error("there is no file " + file.string());
   const fs::path source = fs::canonical(file);
@@ -54,8 +59,11 @@ Build compile_in_place(const fs::path& file, bool relocatable) {
   add_digests(source, source.parent_path(), seen, includer);
   // Relocatable objects are told apart by their files' names.
   const std::string name = fmt::format("program_{}.cu", sha256(source.string()).substr(0, 8));
-  Build build{{{name, includer}}, {"-c", name, "--extended-lambda"}, "program.o"};
+  Build build{{{name, includer}},
+              {"-c", name, "--extended-lambda", "--expt-relaxed-constexpr"},
+              "program.o"};
   if (relocatable) build.arguments.emplace_back("-rdc=true");
+  if (uses_openmp(source)) build.arguments.emplace_back("-Xcompiler=-fopenmp");
   // For #include <beside.h>. Searched last, so that a file named `vector` there does no harm.
   const std::string folder = source.parent_path();
   if (folder.find_first_of("$`,'&;|<>()*?[]{}!#~ \t") == std::string::npos) {

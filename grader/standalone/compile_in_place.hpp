@@ -8,4 +8,7 @@ namespace warplab {
 // paths. It is cached until the file or a local header changes. Throws when it cannot be read.
 Build compile_in_place(const fs::path& file, bool relocatable);
 
+// True when the file includes omp.h.
+bool uses_openmp(const fs::path& file);
+
 }  // namespace warplab

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "standalone/compile_in_place.hpp"
@@ -52,7 +53,7 @@ Program::Program(const std::vector<fs::path>& files, Backend backend)
   if (objects.empty() && messages_.find("requires separate compilation") != std::string::npos) {
     objects = compile(files, true);
   }
-  if (!objects.empty()) link(objects, fs::absolute(files.front()));
+  if (!objects.empty()) link(objects, files);
 }
 
 std::vector<std::string> Program::compile(const std::vector<fs::path>& files, bool relocatable) {
@@ -81,11 +82,14 @@ std::vector<std::string> Program::compile(const std::vector<fs::path>& files, bo
   return objects;
 }
 
-void Program::link(const std::vector<std::string>& objects, const fs::path& main_file) {
+void Program::link(const std::vector<std::string>& objects, const std::vector<fs::path>& files) {
+  const fs::path main_file = fs::absolute(files.front());
   Command linker{{installation().host_compiler, "-o", executable()}, {{"LC_ALL", "C"}}};
   for (const auto& arguments : {objects, runtime_link_arguments(backend_)}) {
     linker.arguments.insert(linker.arguments.end(), arguments.begin(), arguments.end());
   }
+  if (std::any_of(files.begin(), files.end(), uses_openmp))
+    linker.arguments.emplace_back("-fopenmp");
   const Outcome outcome = run_process(linker);
   if (outcome.succeeded()) return;
   if (outcome.errors.find("undefined reference to `main'") != std::string::npos) {

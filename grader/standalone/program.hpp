@@ -35,7 +35,7 @@ class Program {
  private:
   // Empty when a file does not compile.
   std::vector<std::string> compile(const std::vector<fs::path>& files, bool relocatable);
-  void link(const std::vector<std::string>& objects, const fs::path& main_file);
+  void link(const std::vector<std::string>& objects, const std::vector<fs::path>& files);
 
   Backend backend_;
   TemporaryFolder folder_;

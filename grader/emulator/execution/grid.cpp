@@ -31,7 +31,7 @@ LaunchResult GridRunner::run(const Job& job) {
     pilot_.result.unsupported.push_back(
         {"a launch too large for this machine's memory", line.file, line.line});
   }
-  pilot_.regions.append_host_visible_writes(pilot_.result.host_visible_writes);
+  pilot_.regions.list_accesses(*job.launch, pilot_.result);
   pilot_.end_launch();
   drop_side_effects(pilot_.result.findings);
   return std::move(pilot_.result);

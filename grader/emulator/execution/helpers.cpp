@@ -146,7 +146,7 @@ bool Helpers::try_to_finish(Worker& pilot, std::uint64_t done) {
     pilot.tally.hottest_atomic = *hottest;
     for (const auto& worker : workers_) {
       pilot.tally.add(worker->tally);
-      worker->regions.append_host_visible_writes(pilot.result.host_visible_writes);
+      worker->regions.list_accesses(*pilot.launch, pilot.result);
     }
     for (const std::vector<Reduction>& chunk : attempt.reductions) {
       for (const Reduction& reduction : chunk) reduction.apply();

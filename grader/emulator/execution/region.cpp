@@ -79,19 +79,27 @@ bool GlobalRegions::has_only_read(const Allocation& allocation) const {
   return entry != entries_.end() && !entry->second.written;
 }
 
-void GlobalRegions::append_host_visible_writes(std::vector<Window>& ranges) const {
+void GlobalRegions::list_accesses(const Launch& launch, LaunchResult& result) const {
+  const auto append_word = [](std::vector<Window>& ranges, Address address) {
+    if (ranges.empty() || ranges.back().base + ranges.back().size != address) {
+      ranges.push_back({address, 0});
+    }
+    ranges.back().size += kWordBytes;
+  };
   for (const auto& [allocation, index, page] : written_) {
-    if (!host_can_access(allocation->kind)) continue;
+    const bool is_visible = host_can_access(allocation->kind);
+    if (!is_visible && !launch.lists_accesses) continue;
     for (std::size_t word = 0; word < kPageWords; ++word) {
       const bool is_atomic = page->updates != nullptr && page->updates[word].atomics != 0;
       const bool is_plain = page->write[word] != 0 && (page->write[word] & record::kStrong) == 0;
-      if (!is_atomic && !is_plain) continue;
       const Address address = allocation->base + index * kPageBytes + word * kWordBytes;
-      if (ranges.empty() || ranges.back().base + ranges.back().size != address) {
-        ranges.push_back({address, 0});
-      }
-      ranges.back().size += kWordBytes;
+      if (is_visible && (is_atomic || is_plain)) append_word(result.host_visible_writes, address);
+      if (launch.lists_accesses && is_plain) append_word(result.plain_writes, address);
     }
+  }
+  if (!launch.lists_accesses) return;
+  for (const auto& [allocation, entry] : entries_) {
+    if (!entry.written) result.only_read.push_back(allocation->base);
   }
 }
 

@@ -13,6 +13,8 @@
 namespace warplab::emulator {
 
 struct Frame;
+struct Launch;
+struct LaunchResult;
 struct Warp;
 class UndoLog;
 
@@ -65,7 +67,7 @@ class GlobalRegions {
   // Only for a helper, between blocks.
   void seal_full_pages();
   const std::vector<WrittenPage>& written() const { return written_; }
-  void append_host_visible_writes(std::vector<Window>& ranges) const;
+  void list_accesses(const Launch& launch, LaunchResult& result) const;
 
  private:
   struct Entry {

@@ -1,6 +1,7 @@
 // Launching kernels, and asking about them.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -36,6 +37,41 @@ std::vector<std::byte> pack_parameters(const Kernel& kernel, void** arguments) {
   return bytes;
 }
 
+Footprint footprint_of(const LaunchResult& ran, const DeviceMemory& memory, HostSite site) {
+  Footprint footprint{.site = site, .is_kernel = true};
+  // Neighbouring ranges are joined, since only a write to all of an allocation meets every read.
+  std::vector<Window> writes = ran.plain_writes;
+  std::sort(writes.begin(), writes.end(), [](Window a, Window b) { return a.base < b.base; });
+  for (const Window write : writes) {
+    Window* last = footprint.writes.empty() ? nullptr : &footprint.writes.back();
+    if (last == nullptr || write.base > last->base + last->size) {
+      footprint.writes.push_back(write);
+    } else {
+      last->size = std::max(last->size, write.base + write.size - last->base);
+    }
+  }
+  for (const Address base : ran.only_read) {
+    if (const Allocation* read = memory.find(base)) footprint.reads.push_back({base, read->size});
+  }
+  return footprint;
+}
+
+void run_kernel(Runtime& runtime, const Kernel& kernel, Launch& launch, cudaStream_t stream,
+                HostSite site) {
+  // A card accepts launches behind a kernel that fails, but never runs them.
+  if (runtime.context.pending_fault != cudaSuccess) return;
+  if (site != 0) runtime.reporter.counts().launches += 1;
+  runtime.memory().set_heap_limit(runtime.context.limits.at(cudaLimitMallocHeapSize));
+  launch.lists_accesses = runtime.tracks_stream_order();
+  const UnawaitedWrites::Access access(runtime.unawaited);
+  const LaunchResult ran = runtime.device.launch(kernel, launch);
+  runtime.finish_launch(ran, site);
+  // A kernel with fences may order itself with others through a flag.
+  if (ran.run.counts.fences != 0) runtime.context.order.forget_work();
+  runtime.note_queued(
+      stream, ran.run.counts.fences == 0 ? footprint_of(ran, runtime.memory(), site) : Footprint{});
+}
+
 cudaError_t launch_kernel(const void* function, void** arguments, Configuration wanted) {
   wanted.site = std::exchange(chevron_site, 0);
   return api_call("cudaLaunchKernel", [&](ApiCall& call) {
@@ -63,14 +99,13 @@ cudaError_t launch_kernel(const void* function, void** arguments, Configuration 
                  .cause = problem->cause});
       throw ApiFailure{problem->status, "", true};
     }
-    // A card accepts launches behind a kernel that fails, but never runs them.
-    if (runtime.context.pending_fault != cudaSuccess) return;
-    const std::vector<std::byte> parameters = pack_parameters(*kernel.code, arguments);
-    launch.parameters = parameters;
-    if (site != 0) runtime.reporter.counts().launches += 1;
-    runtime.memory().set_heap_limit(runtime.context.limits.at(cudaLimitMallocHeapSize));
-    const UnawaitedWrites::Access access(runtime.unawaited);
-    runtime.finish_launch(runtime.device.launch(*kernel.code, launch), site);
+    auto run = [=, code = kernel.code, parameters = pack_parameters(*kernel.code, arguments)](
+                   ApiCall& launcher, cudaStream_t stream) mutable {
+      launch.parameters = parameters;
+      run_kernel(launcher.runtime, *code, launch, stream, site);
+    };
+    if (const auto& capture = runtime.stream(wanted.stream).capture) return capture->push_back(run);
+    run(call, wanted.stream);
   });
 }
 

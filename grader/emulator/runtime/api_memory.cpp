@@ -86,7 +86,7 @@ cudaError_t cudaMalloc(void** devPtr, size_t size) {
 
 cudaError_t cudaMallocAsync(void** devPtr, size_t size, cudaStream_t hStream) {
   return api_call(__func__, [&](ApiCall& call) {
-    call.runtime.stream(hStream);
+    call.runtime.require_uncaptured(hStream, call.name);
     allocate(call, devPtr, MemoryKind::kDevice, size);
   });
 }
@@ -131,7 +131,7 @@ cudaError_t cudaFree(void* devPtr) {
 
 cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
   return api_call(__func__, [&](ApiCall& call) {
-    call.runtime.stream(hStream);
+    call.runtime.require_uncaptured(hStream, call.name);
     release(call, devPtr, false);
   });
 }

@@ -17,7 +17,7 @@ Event& event_of(ApiCall& call, cudaEvent_t handle) {
 
 cudaError_t wait_for_stream(const char* name, cudaStream_t stream) {
   return api_call(name, [&](ApiCall& call) {
-    call.runtime.stream(stream);
+    call.runtime.require_uncaptured(stream, name);
     call.runtime.synchronize();
   });
 }
@@ -63,8 +63,16 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) { return wait_for_stream(__func
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
   return api_call(__func__, [&](ApiCall& call) {
-    call.runtime.stream(stream);
-    event_of(call, event);
+    Context& context = call.runtime.context;
+    Stream& waiter = call.runtime.stream(stream);
+    const Event& awaited = event_of(call, event);
+    context.order.wait(stream, awaited.progress);
+    context.order.mark(stream, waiter.is_blocking());
+    // Waiting for an event of a capture that is still open joins that capture.
+    for (const auto& entry : context.streams) {
+      if (awaited.capture && entry.second.capture == awaited.capture)
+        waiter.capture = awaited.capture;
+    }
   });
 }
 
@@ -78,12 +86,13 @@ cudaError_t cudaStreamGetPriority(cudaStream_t hStream, int* priority) {
                   [&](ApiCall& call) { result(priority) = call.runtime.stream(hStream).priority; });
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* pCaptureStatus) {
-  return api_call(__func__, [&](ApiCall& call) {
-    call.runtime.stream(stream);
-    result(pCaptureStatus) = cudaStreamCaptureStatusNone;
-  });
+// These tune the L2 cache and scheduling, and change no result.
+cudaError_t cudaStreamSetAttribute(cudaStream_t hStream, cudaStreamAttrID,
+                                   const cudaStreamAttrValue*) {
+  return api_call(__func__, [&](ApiCall& call) { call.runtime.stream(hStream); });
 }
+
+cudaError_t cudaCtxResetPersistingL2Cache() { return cudaSuccess; }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* leastPriority, int* greatestPriority) {
   if (leastPriority != nullptr) *leastPriority = 0;
@@ -126,13 +135,18 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return api_call(__func__, [&](ApiCall& call) {
-    call.runtime.stream(stream);
-    event_of(call, event).recorded_at = std::chrono::steady_clock::now();
+    const Stream& source = call.runtime.stream(stream);
+    Event& marked = event_of(call, event);
+    marked.capture = source.capture;
+    if (source.capture) return;
+    marked.recorded_at = std::chrono::steady_clock::now();
+    marked.progress = call.runtime.context.order.mark(stream, source.is_blocking());
   });
 }
 
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned /*flags*/) {
-  return cudaEventRecord(event, stream);
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  if (flags == cudaEventRecordDefault) return cudaEventRecord(event, stream);
+  return api_call(__func__, [](ApiCall&) { throw Refusal{"events as nodes of a graph"}; });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) { return wait_for_event(__func__, event); }

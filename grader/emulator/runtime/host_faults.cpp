@@ -11,6 +11,18 @@ namespace {
 struct sigaction earlier_fault_action;
 
 std::optional<Finding> explain_host_fault(const DeviceMemory& memory, Address address) {
+  // Where free and delete look for the size of a block.
+  const Allocation* released = memory.find(address + sizeof(std::size_t));
+  if (released != nullptr && released->base == address + sizeof(std::size_t)) {
+    return Finding{
+        .kind = "host-pointer",
+        .message =
+            "host code frees CUDA memory as if it came from malloc or new, or reads just "
+            "before it",
+        .cause =
+            "What cudaMalloc and cudaMallocManaged returned goes to cudaFree, and pinned "
+            "memory to cudaFreeHost."};
+  }
   if (!kDeviceWindow.holds(address)) return memory.check_range(address, 1, "host code touches");
   const Allocation* allocation = memory.nearest(address);
   return Finding{

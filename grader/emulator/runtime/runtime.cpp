@@ -15,6 +15,8 @@ namespace {
 
 // A card's buffer is limited too, and an endless printf must not take all memory.
 constexpr std::size_t kMostBufferedOutput = std::size_t{64} << 20;
+// The default stream, under its three names.
+constexpr std::size_t kBuiltInStreams = 3;
 
 cudaError_t status_of(Fault fault) {
   switch (fault) {
@@ -64,11 +66,38 @@ Runtime::Runtime() : in_worker(std::getenv("WARPLAB_WORKER") != nullptr) {
   on_exit([](int status, void*) { instance().end_program(status); }, nullptr);
 }
 
-Stream Runtime::stream(cudaStream_t handle) const {
+Stream& Runtime::stream(cudaStream_t handle) {
   const auto entry = context.streams.find(handle);
   require(entry != context.streams.end(), cudaErrorInvalidResourceHandle,
           "The stream was never created, or is already destroyed.");
   return entry->second;
+}
+
+void Runtime::require_uncaptured(cudaStream_t handle, const char* call) {
+  if (stream(handle).capture) throw Refusal{fmt::format("{} during a stream capture", call)};
+}
+
+bool Runtime::tracks_stream_order() const {
+  return !in_worker && context.streams.size() > kBuiltInStreams;
+}
+
+void Runtime::note_queued(cudaStream_t handle, Footprint footprint) {
+  if (!tracks_stream_order()) return context.order.forget_work();
+  const HostSite site = footprint.site;
+  const auto conflict =
+      context.order.queue(handle, stream(handle).is_blocking(), std::move(footprint));
+  const Allocation* allocation = conflict ? memory().find(conflict->address) : nullptr;
+  if (allocation == nullptr) return;
+  const SourceLine other = sites.line_of(conflict->other);
+  reporter.report_at(
+      site,
+      {.kind = "race",
+       .message = fmt::format("this work and that of line {} are in different streams with nothing "
+                              "to order them, and one writes {}, which the other uses",
+                              other.line, memory().describe(*allocation, conflict->address)),
+       .cause = "Streams run side by side: queue both in one stream, or order them with "
+                "cudaEventRecord and cudaStreamWaitEvent.",
+       .other = other});
 }
 
 void Runtime::finish_launch(const LaunchResult& launch, HostSite site) {
@@ -108,6 +137,7 @@ void Runtime::flush_device_output() {
 
 void Runtime::synchronize() {
   unawaited.clear();
+  context.order.forget_work();
   flush_device_output();
   if (context.pending_fault == cudaSuccess) return;
   context.sticky_error = context.pending_fault;

@@ -6,7 +6,9 @@
 #include <cuda_runtime_api.h>
 
 #include <chrono>
+#include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -16,18 +18,30 @@
 #include "emulator/runtime/host_sites.hpp"
 #include "emulator/runtime/registry.hpp"
 #include "emulator/runtime/reporter.hpp"
+#include "emulator/runtime/stream_order.hpp"
 #include "emulator/runtime/unawaited_writes.hpp"
 
 namespace warplab::emulator {
 
+class ApiCall;
+
+// Captured work, to be done in the stream that its graph is launched in.
+using GraphStep = std::function<void(ApiCall&, cudaStream_t)>;
+using Graph = std::vector<GraphStep>;
+
 struct Stream {
   unsigned flags = 0;
   int priority = 0;
+  std::shared_ptr<Graph> capture;  // where its work goes instead of being done
+
+  bool is_blocking() const { return flags != cudaStreamNonBlocking; }
 };
 
 struct Event {
   unsigned flags = 0;
   std::optional<std::chrono::steady_clock::time_point> recorded_at;
+  StreamOrder::Progress progress;
+  std::shared_ptr<Graph> capture;  // of the stream that it was last recorded in
 };
 
 // What cudaDeviceReset discards.
@@ -35,6 +49,8 @@ struct Context {
   std::map<cudaStream_t, Stream> streams{
       {nullptr, {}}, {cudaStreamLegacy, {}}, {cudaStreamPerThread, {}}};
   std::map<cudaEvent_t, Event> events;
+  std::map<const void*, std::shared_ptr<const Graph>> graphs;  // executable ones too
+  StreamOrder order;
   std::map<cudaLimit, std::size_t> limits{{cudaLimitStackSize, 1024},
                                           {cudaLimitPrintfFifoSize, 8 << 20},
                                           {cudaLimitMallocHeapSize, kDefaultHeapBytes},
@@ -54,7 +70,13 @@ class Runtime {
   DeviceMemory& memory() { return device.memory(); }
   bool has_stream(cudaStream_t handle) const { return context.streams.contains(handle); }
   // Throws ApiFailure unless the stream exists.
-  Stream stream(cudaStream_t handle) const;
+  Stream& stream(cudaStream_t handle);
+  // Also throws Refusal if the stream is being captured.
+  void require_uncaptured(cudaStream_t handle, const char* call);
+  // False while no race between streams is possible, or none is looked for.
+  bool tracks_stream_order() const;
+  // Reports a race with work that other streams have queued.
+  void note_queued(cudaStream_t handle, Footprint footprint);
   template <class Handle>
   Handle new_handle() {
     return reinterpret_cast<Handle>(last_handle_ += 16);

@@ -77,22 +77,38 @@ void for_each_row(cudaExtent extent, auto visit) {
   }
 }
 
+// The first row stands for all. Plain host memory is left out: a card copies it before returning.
+void note_transfer(ApiCall& call, Address to, Address from, std::size_t width, Queue queue) {
+  if (!call.runtime.tracks_stream_order()) return call.runtime.context.order.forget_work();
+  Footprint footprint{.site = call.site()};
+  if (call.runtime.memory().find(to) != nullptr) footprint.writes = {{to, width}};
+  if (call.runtime.memory().find(from) != nullptr) footprint.reads = {{from, width}};
+  call.runtime.note_queued(queue.value_or(nullptr), std::move(footprint));
+}
+
 }  // namespace
 
 void copy_extent(ApiCall& call, Strided to, Strided from, cudaExtent extent, cudaMemcpyKind kind,
                  Queue queue) {
-  if (queue) call.runtime.stream(*queue);
+  if (queue && call.runtime.stream(*queue).capture) {
+    return call.runtime.stream(*queue).capture->push_back(
+        [=](ApiCall& launch, cudaStream_t stream) {
+          copy_extent(launch, to, from, extent, kind, stream);
+        });
+  }
   require(static_cast<unsigned>(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection,
           "The direction is not a cudaMemcpyKind: the arguments may be out of order.");
   if (is_empty(extent)) return;
   const Allocation* target = check_side(call, to, extent, "writes");
   const Allocation* source = check_side(call, from, extent, "reads");
   check_direction(target, source, kind);
+  note_transfer(call, to.start, from.start, extent.width, queue);
   const bool within_device = is_on_device(target) && is_on_device(source);
   if (!queue && !within_device) call.runtime.synchronize();
   // With pageable memory at either end, a card may make a queued copy wait too.
   const bool returns_early = queue && target != nullptr && source != nullptr;
   if (!returns_early) call.runtime.unawaited.clear();
+  if (target == nullptr) call.runtime.context.order.forget_work();
   const UnawaitedWrites::Access access(call.runtime.unawaited);
   for_each_row(extent, [&](auto row_of) {
     call.runtime.memory().copy(row_of(to), row_of(from), extent.width);
@@ -114,13 +130,23 @@ void copy_extent(ApiCall& call, Strided to, Strided from, cudaExtent extent, cud
 }
 
 void fill_extent(ApiCall& call, Strided to, int value, cudaExtent extent, Queue queue) {
-  if (queue) call.runtime.stream(*queue);
+  if (queue && call.runtime.stream(*queue).capture) {
+    return call.runtime.stream(*queue).capture->push_back(
+        [=](ApiCall& launch, cudaStream_t stream) {
+          fill_extent(launch, to, value, extent, stream);
+        });
+  }
   if (is_empty(extent)) return;
   require(extent.height * extent.depth == 1 || extent.width <= to.row_pitch, cudaErrorInvalidValue,
           "A row is wider than the pitch; both are in bytes.");
   require(check_side(call, to, extent, "writes") != nullptr, cudaErrorInvalidValue,
           "The pointer is a host pointer. For a __device__ variable, ask cudaGetSymbolAddress.");
-  if (!queue) call.runtime.unawaited.clear();
+  if (queue) {
+    note_transfer(call, to.start, 0, extent.width, queue);
+  } else {
+    call.runtime.unawaited.clear();
+    call.runtime.context.order.forget_work();
+  }
   const UnawaitedWrites::Access access(call.runtime.unawaited);
   for_each_row(extent, [&](auto row_of) {
     call.runtime.memory().fill(row_of(to), static_cast<std::uint8_t>(value), extent.width);

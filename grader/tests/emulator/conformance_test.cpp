@@ -73,5 +73,13 @@ TEST(Mistakes, InHostCodeAreFoundAtTheirLines) {
   for (const std::string& which : program.cases()) program.run(which);
 }
 
+TEST(Mistakes, BetweenStreamsAreFoundAndGraphsRun) {
+  const MarkedProgram program("mistakes/streams.cu");
+  for (const std::string& which : program.cases()) {
+    const ProgramRun run = program.run(which);
+    EXPECT_EQ(run.succeeded(), which != "wait_in_capture") << which;
+  }
+}
+
 }  // namespace
 }  // namespace warplab

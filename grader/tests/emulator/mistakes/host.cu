@@ -2,7 +2,7 @@
 // cases: long_copy long_fill long_symbol copy_after_free double_free dereference free_on_host
 // cases: managed_after_free big_block backwards address_of_symbol huge leak pinned_leak
 // cases: unawaited_kernel unawaited_atomic unawaited_copy other_half handled asked_later
-// cases: small_malloc small_vector grown_buffer in_macro
+// cases: small_malloc small_vector grown_buffer in_macro free_managed
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -45,6 +45,9 @@ int main(int, char** argv) {
     std::printf("%f\n", data[3]);  // finds dereference: host-pointer
   } else if (which == "free_on_host") {
     std::free(data);  // finds free_on_host: host-pointer
+  } else if (which == "free_managed") {
+    cudaMallocManaged(&other, 4);
+    std::free(other);  // finds free_managed: host-pointer
   } else if (which == "managed_after_free") {
     cudaMallocManaged(&other, 4);
     cudaFree(other);
