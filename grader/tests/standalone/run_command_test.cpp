@@ -57,6 +57,17 @@ TEST_F(RunCommand, LeavesTheProgramItsStreamsAndNoticesAChangedHeader) {
   EXPECT_THAT(read_file(folder_.path() / "page.html"), HasSubstr("out-of-bounds"));
 }
 
+TEST_F(RunCommand, BuildsOpenMpAndConstexprCallsInKernels) {
+  save("a.cu",
+       "#include <omp.h>\n#include <cstdio>\n#include <limits>\n"
+       "__global__ void top() { printf(\"%d \", std::numeric_limits<char>::max() > 0); }\n"
+       "int main() {\n#pragma omp parallel num_threads(2)\n"
+       "  if (omp_get_thread_num() < 2) top<<<1, 1>>>();\n  cudaDeviceSynchronize(); }\n");
+  const Outcome outcome = run({"a.cu"});
+  EXPECT_EQ(outcome.exit_code, 0) << outcome.errors;
+  EXPECT_EQ(outcome.output, "1 1 ");
+}
+
 TEST_F(RunCommand, RefusesLibrariesAndGraphsByNameAndLine) {
   save("a.cu",
        "extern \"C\" int cublasCreate_v2(void**);\nint main() { void* handle; cudaGraph_t graph;\n"
