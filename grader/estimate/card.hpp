@@ -49,10 +49,12 @@ constexpr double kTransferBytesPerSecond = 6e9;
 
 // --- Assumed: no measurement pins them down ---
 
+constexpr double kWait = 5e-6;  // the card idles until the host has woken and queued more
+constexpr double kPinAndUnpin = 1e-3;
 constexpr double kCachedSector = 5.8e-12;  // read from L2
 constexpr double kHitLatency = 30 * kCycle;
 constexpr double kContendedAtomic = 0.6e-9;
-constexpr double kSlotsOfSlowInstruction = 13;
+constexpr double kSlotsOfSlowInstruction = 8;
 constexpr double kSlotsOfDouble = 2;
 constexpr double kSlotsOfConstantReplay = 4;
 

@@ -122,6 +122,7 @@ class KernelCost {
 
 double estimate_seconds(const std::vector<KernelRun>& kernels, const Usage& usage, double scale) {
   double seconds = card::kTimer + (usage.allocations + usage.frees) * card::kAllocation +
+                   usage.waits * card::kWait + usage.unpinnings * card::kPinAndUnpin +
                    usage.transfers * card::kTransfer + usage.device_operations * card::kLaunch +
                    scale * (usage.host_bytes / card::kTransferBytesPerSecond +
                             usage.device_bytes / card::kCopyBytesPerSecond);

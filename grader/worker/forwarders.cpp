@@ -160,7 +160,15 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
 
 cudaError_t cudaFree(void* pointer) { return note_free(REAL(cudaFree)(pointer), pointer); }
 
-cudaError_t cudaFreeHost(void* pointer) { return note_free(REAL(cudaFreeHost)(pointer), pointer); }
+cudaError_t cudaFreeHost(void* pointer) {
+  ++ledger().usage.unpinnings;
+  return note_free(REAL(cudaFreeHost)(pointer), pointer);
+}
+
+cudaError_t cudaHostUnregister(void* pointer) {
+  ++ledger().usage.unpinnings;
+  return REAL(cudaHostUnregister)(pointer);
+}
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return note_free(REAL(cudaFreeAsync)(pointer, stream), pointer);
@@ -208,6 +216,21 @@ cudaError_t cudaMemset(void* to, int value, size_t bytes) {
 
 cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
   return admit_fill(bytes) ? REAL(cudaMemsetAsync)(to, value, bytes, stream) : cudaSuccess;
+}
+
+cudaError_t cudaDeviceSynchronize() {
+  ++ledger().usage.waits;
+  return REAL(cudaDeviceSynchronize)();
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  ++ledger().usage.waits;
+  return REAL(cudaStreamSynchronize)(stream);
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  ++ledger().usage.waits;
+  return REAL(cudaEventSynchronize)(event);
 }
 
 // Every stream is made a blocking one, so that the timer's events enclose its work.

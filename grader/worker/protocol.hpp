@@ -102,6 +102,8 @@ struct Usage {
   std::uint64_t launches = 0;
   std::uint64_t allocations = 0;
   std::uint64_t frees = 0;
+  std::uint64_t unpinnings = 0;         // releases of page-locked host memory
+  std::uint64_t waits = 0;              // synchronizations with the device, a stream or an event
   std::uint64_t transfers = 0;          // copies to or from the host
   std::uint64_t host_bytes = 0;         // copied that way, or allocated where both sides can reach
   std::uint64_t device_operations = 0;  // copies and fills within the device
