@@ -29,10 +29,38 @@ std::vector<bool> reachable_from(const Program& program, std::uint32_t start) {
   return reached;
 }
 
+// The compiler merges the store before an early `return` with one after the barrier. What it makes
+// of the two has no load, or has a register that each side sets in its own way.
+bool may_be_merged(const Program& program, const Instruction& step) {
+  const std::uint32_t own = segment_of(program, step);
+  const Function& function =
+      *std::find_if(program.functions.begin(), program.functions.end(),
+                    [&](const Function& each) { return own < each.end_segment; });
+  std::vector<unsigned> writes(function.lasting_rows);
+  const auto writes_of = [&](const Operand& operand) {
+    const std::size_t row = operand.offset / sizeof(Row);
+    return operand.is_register() && row < writes.size() ? &writes[row] : nullptr;
+  };
+  const std::uint32_t end = program.segments[function.end_segment - 1].past_control();
+  for (std::uint32_t at = program.segments[function.first_segment].first; at < end; ++at) {
+    for (const Operand& result : program.code[at].out) {
+      if (unsigned* count = writes_of(result)) ++*count;
+    }
+  }
+  bool loads = false;
+  for (const Instruction* other = &program.code[program.segments[own].first]; other <= &step;
+       ++other) {
+    loads = loads || other->access.kind == Access::kLoad;
+    for (const Operand& source : other->in) {
+      if (const unsigned* count = writes_of(source); count != nullptr && *count > 1) return true;
+    }
+  }
+  return !loads;
+}
+
 }  // namespace
 
 bool comes_after(const Program& program, const Instruction& step, const Instruction& barrier) {
-  // The compiler may have merged the last store of an early `return` with one after the barrier.
   if (step.line == 0 || step.line_is_guessed) return false;
   const std::uint32_t barrier_segment = segment_of(program, barrier);
   const std::vector<bool> after = reachable_from(program, barrier_segment);
@@ -55,7 +83,7 @@ bool comes_after(const Program& program, const Instruction& step, const Instruct
       follows = follows || &other == &step;
     }
   }
-  return follows;
+  return follows && (step.control != Control::kNone || !may_be_merged(program, step));
 }
 
 }  // namespace warplab::emulator

@@ -130,6 +130,19 @@ KERNEL(uneven_loop_then_exit) {
   }
 }
 
+KERNEL(stencil_whose_edges_exit) {
+  __shared__ int tile[128];
+  const int t = threadIdx.x, i = blockIdx.x * 125 + t;
+  if (t >= 125) return;
+  tile[t] = b.in[i];
+  if (t == 0 || t == 124) {
+    b.counters[i] = tile[t];
+    return;
+  }
+  __syncthreads();
+  b.counters[i] = tile[1] + tile[t];
+}
+
 KERNEL(synced_lanes) {
   __shared__ volatile float tile[128];
   tile[threadIdx.x] = threadIdx.x;

@@ -212,7 +212,7 @@ KERNEL(barrier_in_a_branch) {
 
 KERNEL(only_barrier_in_a_branch) {
   if (threadIdx.x >= 112) __syncthreads();  // finds: barrier-divergence
-  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = 1;
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = b.in[GLOBAL_INDEX];
 }
 
 KERNEL(barrier_inside_the_tree_step) {
@@ -234,7 +234,7 @@ KERNEL(barrier_in_an_uneven_loop) {
     sum += b.in[i];
     __syncthreads();  // finds: barrier-divergence
   }
-  atomicAdd(b.out, sum);
+  if (sum < 0) atomicAdd(b.out, sum);
 }
 
 KERNEL(shuffle_in_a_branch) {
