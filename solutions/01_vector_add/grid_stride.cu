@@ -1,12 +1,12 @@
 // sum = a + b. Adding costs nothing next to moving 12 bytes an element, so the whole art is to
 // keep the memory system busy:
 //   1. a grid that grows with n fills every multiprocessor, where a small one leaves most idle;
-//   2. four elements in flight for each thread hide the latency that one cannot. A float4 would
+//   2. three elements in flight for each thread hide the latency that one cannot. A float4 would
 //      too, and is no faster, but needs aligned pointers.
 #include "vector_add.cuh"
 
 constexpr int kThreads = 256;
-constexpr int kInFlight = 4;
+constexpr int kInFlight = 3;
 
 __global__ void add_kernel(const float* a, const float* b, float* sum, std::size_t n) {
   // A block takes one span at a time, and the grid strides over the spans.

@@ -8,13 +8,13 @@
 namespace {
 
 constexpr int kThreads = 128;
-constexpr int kPointsPerThread = 8;
-constexpr int kPointsPerBlock = kThreads * kPointsPerThread;
 
 // Padded with zeros, which leave Horner's rule unchanged.
 __constant__ float padded[kMaxCoefficients];
 
+template <int kPointsPerThread>
 __global__ void polynomial_kernel(const float* x, float* y, std::size_t n) {
+  constexpr int kPointsPerBlock = kThreads * kPointsPerThread;
   const std::size_t first = std::size_t{blockIdx.x} * kPointsPerBlock + threadIdx.x;
   if (first >= n) return;
   const int remaining = min(n - first, std::size_t{kPointsPerBlock});
@@ -34,6 +34,14 @@ __global__ void polynomial_kernel(const float* x, float* y, std::size_t n) {
   }
 }
 
+template <int kPointsPerThread>
+void launch(const float* x, float* y, std::size_t n) {
+  constexpr int kPointsPerBlock = kThreads * kPointsPerThread;
+  polynomial_kernel<kPointsPerThread>
+      <<<(n + kPointsPerBlock - 1) / kPointsPerBlock, kThreads>>>(x, y, n);
+  check_cuda(cudaGetLastError());
+}
+
 }  // namespace
 
 void set_coefficients(const float* coefficients, int count) {
@@ -44,6 +52,7 @@ void set_coefficients(const float* coefficients, int count) {
 
 void evaluate_polynomial(const float* x, float* y, std::size_t n, int /*count*/) {
   if (n == 0) return;
-  polynomial_kernel<<<(n + kPointsPerBlock - 1) / kPointsPerBlock, kThreads>>>(x, y, n);
-  check_cuda(cudaGetLastError());
+  // With many points a thread, a small input would leave most of the card idle.
+  if (n < 250'000) return launch<2>(x, y, n);
+  launch<8>(x, y, n);
 }

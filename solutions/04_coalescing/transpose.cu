@@ -21,10 +21,13 @@ __global__ void transpose_kernel(const float* in, float* out, std::size_t rows, 
   const int width = min(cols - left, std::size_t{kTile});
   const int x = threadIdx.x;
 
+  float loaded[kSteps];
   for (int step = 0; step < kSteps; ++step) {
     const int y = threadIdx.y + step * kRowsAtOnce;
-    if (y < height && x < width) tile[y][x] = in[(top + y) * cols + left + x];
+    loaded[step] = y < height && x < width ? in[(top + y) * cols + left + x] : 0;
   }
+  for (int step = 0; step < kSteps; ++step)
+    tile[threadIdx.y + step * kRowsAtOnce][x] = loaded[step];
   __syncthreads();
   for (int step = 0; step < kSteps; ++step) {
     const int y = threadIdx.y + step * kRowsAtOnce;

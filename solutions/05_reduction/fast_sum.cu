@@ -10,10 +10,10 @@
 
 namespace {
 
-constexpr int kThreads = 256;
+constexpr int kThreads = 512;
 constexpr int kLoadsInFlight = 2;
 constexpr std::size_t kQuadsPerPass = kThreads * kLoadsInFlight;
-constexpr std::size_t kMostBlocks = 1056;
+constexpr std::size_t kMostBlocks = 512;  // about what the largest cards run at once
 constexpr unsigned kWholeWarp = 0xffffffff;
 
 // Not in `scratch`, which starts as garbage. atomicInc wraps it to 0 for the next call.
@@ -32,8 +32,11 @@ __device__ float block_sum(float value) {
   value = warp_sum(value);
   if (threadIdx.x % 32 == 0) warp_sums[threadIdx.x / 32] = value;
   __syncthreads();
-  if (threadIdx.x >= 32) return 0;
-  return warp_sum(threadIdx.x < kThreads / 32 ? warp_sums[threadIdx.x] : 0);
+  float sum = 0;
+  if (threadIdx.x == 0) {
+    for (const float part : warp_sums) sum += part;
+  }
+  return sum;
 }
 
 // This thread's share of the input: whole float4s, and up to three floats on either side of them.
@@ -47,6 +50,7 @@ __device__ float thread_sum(const float* in, std::size_t n) {
   const float before = first < head ? in[first] : 0;
   const float after = tail + first < n ? in[tail + first] : 0;
   float sum = 0;
+#pragma unroll 1  // short code starts sooner, which a small input notices
   for (std::size_t start = first; start < quad_count; start += gridDim.x * kQuadsPerPass) {
     float4 loaded[kLoadsInFlight];
     for (int k = 0; k < kLoadsInFlight; ++k) {
@@ -58,21 +62,32 @@ __device__ float thread_sum(const float* in, std::size_t n) {
   return sum + before + after;
 }
 
+// For a whole warp. True in the last block to leave its sum.
+__device__ bool hand_in(float sum, float* partial_sums) {
+  bool last = false;
+  if (threadIdx.x == 0) {
+    partial_sums[blockIdx.x] = sum;
+    __threadfence();  // whoever sees the count must also see the sum
+    last = atomicInc(&finished_blocks, gridDim.x - 1) == gridDim.x - 1;
+  }
+  __syncwarp();
+  return __any_sync(kWholeWarp, last);
+}
+
 __global__ void sum_kernel(const float* in, std::size_t n, float* out, float* partial_sums) {
   float sum = block_sum(thread_sum(in, n));
+  if (threadIdx.x >= 32) return;  // one warp can do the rest, with no more barriers
   if (gridDim.x > 1) {
-    bool last = false;
-    if (threadIdx.x == 0) {
-      partial_sums[blockIdx.x] = sum;
-      __threadfence();  // whoever sees the count must also see the sum
-      last = atomicInc(&finished_blocks, gridDim.x - 1) == gridDim.x - 1;
-    }
-    if (!__syncthreads_or(last)) return;
-
-    sum = 0;
+    if (!hand_in(sum, partial_sums)) return;
     // __ldcg reads from L2, where the other blocks' stores are.
-    for (unsigned i = threadIdx.x; i < gridDim.x; i += kThreads) sum += __ldcg(&partial_sums[i]);
-    sum = block_sum(sum);
+    float loaded[kMostBlocks / 32];
+    for (int k = 0; k < kMostBlocks / 32; ++k) {
+      const unsigned block = threadIdx.x + 32 * k;
+      loaded[k] = block < gridDim.x ? __ldcg(&partial_sums[block]) : 0;
+    }
+    sum = 0;
+    for (const float part : loaded) sum += part;
+    sum = warp_sum(sum);
   }
   if (threadIdx.x == 0) *out = sum;
 }
