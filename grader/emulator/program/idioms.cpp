@@ -57,12 +57,12 @@ std::vector<Statement*> only_writers(ptx::Body& body) {
   return writers;
 }
 
-// Whether `later` always follows `product`, with its factors unchanged.
+// Whether `later` is in the same straight line of code as `product`, with its factors unchanged.
 bool factors_last(const Statement* product, const Statement* later) {
   if (later <= product || later > product + kLookAhead) return false;
   bool intact = true;
   for (const Statement* between = product; between != later; ++between) {
-    intact = intact && !between[1].is_target;
+    intact = intact && !between[1].is_target && !is_any(*between, {"bra"});
     for_each_write(*between, [&](std::uint32_t written) {
       for_each_read(*product, [&](std::uint32_t factor) { intact = intact && factor != written; });
     });
@@ -213,27 +213,54 @@ void fuse_multiplies(ptx::Body& body) {
       {"mul.f16", "add.f16", "sub.f16", "fma.rn.f16"},
       {"mul.f16x2", "add.f16x2", "sub.f16x2", "fma.rn.f16x2"},
   };
+  struct Fusion {
+    Statement* sum;
+    std::size_t side;
+    Statement* product;
+    bool negates_product;
+    bool subtracts;
+    std::string_view opcode;
+  };
   const std::vector<std::uint32_t> reads = count_reads(body);
   const std::vector<Statement*> writers = only_writers(body);
+  const auto writer_of = [&](const Value& value) {
+    Statement* writer = value.kind == Value::kRegister ? writers[value.index] : nullptr;
+    return writer != nullptr && !writer->guard ? writer : nullptr;
+  };
+  std::vector<Fusion> fusions;
+  std::vector<std::uint32_t> fusible_reads(reads.size());
   for (Statement& sum : body.statements) {
     for (const auto& [multiply, add, subtract, fused] : kFamilies) {
+      if ((sum.opcode != add && sum.opcode != subtract) || sum.operands.size() != 3) continue;
       for (const std::size_t side : {1, 2}) {
-        if ((sum.opcode != add && sum.opcode != subtract) || sum.operands.size() != 3) break;
-        const Value& term = sum.operands[side];
-        if (term.kind != Value::kRegister || reads[term.index] != 1) continue;
-        Statement* product = writers[term.index];
-        if (product == nullptr || product->opcode != multiply || product->guard ||
-            product->operands.size() != 3 || !factors_last(product, &sum)) {
+        Statement* product = writer_of(sum.operands[side]);
+        const bool negated = product != nullptr && is_any(*product, {"neg."}) &&
+                             product->operands.size() == 2 && reads[sum.operands[side].index] == 1;
+        if (negated) product = writer_of(product->operands[1]);
+        if (product == nullptr || product->opcode != multiply || product->operands.size() != 3 ||
+            product->operands[0].kind != Value::kRegister || !factors_last(product, &sum)) {
           continue;
         }
-        sum.operands = {sum.operands[0], product->operands[1], product->operands[2],
-                        sum.operands[3 - side]};
-        if (sum.opcode == subtract) sum.operands[side == 1 ? 3 : 1].negated = true;
-        sum.opcode = fused;
-        product->opcode = "nop";
-        product->operands.clear();
+        const bool subtracts = sum.opcode == subtract;
+        fusions.push_back(
+            {&sum, side, product, negated != (subtracts && side == 2), subtracts, fused});
+        ++fusible_reads[product->operands[0].index];
       }
     }
+  }
+  // As the assembler does: only a product that nothing but sums reads, and a sum's left one first.
+  for (const auto& [sum, side, product, negates_product, subtracts, opcode] : fusions) {
+    const std::uint32_t result = product->operands[0].index;
+    if (sum->opcode == opcode || fusible_reads[result] != reads[result]) continue;
+    const bool is_only_use = reads[result] == 1 && sum->operands[side].index == result;
+    sum->operands = {sum->operands[0], product->operands[1], product->operands[2],
+                     sum->operands[3 - side]};
+    sum->operands[1].negated = negates_product;
+    sum->operands[3].negated = subtracts && side == 1;
+    sum->opcode = opcode;
+    if (!is_only_use) continue;
+    product->opcode = "nop";
+    product->operands.clear();
   }
 }
 
