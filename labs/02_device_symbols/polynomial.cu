@@ -5,7 +5,7 @@
 
 // TODO 3: Write a kernel that evaluates the polynomial by Horner's rule.
 
-// TODO 5, for the last speed tier: count the instructions around each multiply-add, and get rid
+// TODO 5, for speed: count the instructions around each multiply-add, and get rid
 // of most of them.
 
 void set_coefficients(const float* coefficients, int count) {

@@ -1,7 +1,7 @@
 // A polynomial at many points, by Horner's rule: one multiply-add for each coefficient. Each step
 // takes away instructions that are not that multiply-add:
-//   1. constant memory hands one coefficient to the whole warp, with no global load;
-//   2. a loop of fixed length unrolls, which leaves no counter and no branch;
+//   1. a loop of fixed length unrolls, which leaves no counter and no branch;
+//   2. at a fixed place in constant memory, a coefficient then needs no load either;
 //   3. several points a thread share each coefficient, and keep enough loads in flight.
 #include "device_symbols.cuh"
 
