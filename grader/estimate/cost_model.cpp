@@ -38,22 +38,25 @@ class KernelCost {
         1.0, card::kResidentBlocks);
     warps_ = blocks_ * block_warps;
     waves_ = std::max(1.0, blocks_ / (resident_blocks * card::kMultiprocessors));
-    sectors_ = counts_.global_load_sectors + counts_.global_store_sectors;
-    store_share_ = fraction(counts_.global_store_sectors, sectors_);
+    const double sectors = counts_.global_load_sectors + counts_.global_store_sectors;
+    store_share_ = fraction(counts_.global_store_sectors, sectors);
     // Only sampled launches have a footprint; without one, no sector is taken to be reused.
     const bool sampled = kernel.footprint_load_sectors + kernel.footprint_store_sectors > 0;
     fetched_ = sampled ? kernel.footprint_load_sectors : counts_.global_load_sectors;
-    footprint_ = sampled ? fetched_ + kernel.footprint_store_sectors : sectors_;
+    footprint_ = sampled ? fetched_ + kernel.footprint_store_sectors : sectors;
   }
 
   double seconds() const {
     const double multiprocessor_cycle = card::kCycle / std::min(blocks_, card::kMultiprocessors);
     const double busiest = overlapped(
         card::kOverlapOfResources,
-        {memory(), second_level_cache(), multiprocessor_cycle * issue_slots() / card::kSchedulers,
-         multiprocessor_cycle * load_store_cycles(), blocks_ * card::kBlockDispatch,
+        {std::max(memory(), second_level_cache()),
+         multiprocessor_cycle * issue_slots() / card::kSchedulers,
+         multiprocessor_cycle * load_store_cycles(),
+         multiprocessor_cycle * counts_.constant_indexed_requests * card::kCyclesOfIndexedConstant,
          kernel_.hottest_atomic * card::kContendedAtomic});
-    return overlapped(card::kOverlapOfWaiting, {busiest, waves_ * block_lifetime()});
+    return std::max(overlapped(card::kOverlapOfWaiting, {busiest, waves_ * block_lifetime()}),
+                    blocks_ * card::kBlockDispatch);
   }
 
  private:
@@ -61,8 +64,9 @@ class KernelCost {
     // A sector that neighbouring blocks share comes from memory once.
     const double streamed = std::min<double>(footprint_, counts_.global_ideal_sectors);
     const double drift = card::kMostDriftPenalty * fraction(card::kWavesWithFullDrift, waves_);
+    const double stored_again = counts_.global_store_sectors - (footprint_ - fetched_);
     return streamed * kSectorBytes / card::kMemoryBytesPerSecond * (1 + store_share_ * drift) +
-           evicted_share() * (sectors_ - footprint_) * card::kEvictedSector;
+           evicted_share() * stored_again * card::kEvictedSector;
   }
 
   // A sector is still there for its next use only if the lines that all resident warps have open
@@ -80,7 +84,7 @@ class KernelCost {
            store_share_ * counts_.global_cache_lines * card::kStoredLine;
   }
 
-  // In machine code a constant is an operand, and needs no load.
+  // In machine code a constant is an operand, or its load has a unit of its own.
   double issue_slots() const {
     return 1.0 * counts_.instructions - counts_.constant_requests +
            counts_.constant_replays * card::kSlotsOfConstantReplay +
@@ -100,8 +104,8 @@ class KernelCost {
     const double waits = counts_.global_load_waits / warps_;
     const double misses =
         std::max(std::min(waits, 1.0), waits * fraction(fetched_, counts_.global_load_sectors));
-    return card::kBlockTurnover + misses * card::kMemoryLatency +
-           (waits - misses) * card::kHitLatency +
+    return card::kBlockTurnover + warps_ / blocks_ * card::kWarpTurnover +
+           misses * card::kMemoryLatency + (waits - misses) * card::kHitLatency +
            issue_slots() / warps_ * card::kInstructionLatency +
            counts_.barriers / warps_ * card::kBarrierLatency +
            fraction(counts_.fences, blocks_) * card::kFenceLatency;
@@ -112,7 +116,6 @@ class KernelCost {
   double blocks_;
   double warps_;
   double waves_;  // how many times over the grid fills the card
-  double sectors_;
   double store_share_;
   double fetched_;    // each block's distinct loaded sectors
   double footprint_;  // and its stored ones
@@ -121,9 +124,11 @@ class KernelCost {
 }  // namespace
 
 double estimate_seconds(const std::vector<KernelRun>& kernels, const Usage& usage, double scale) {
-  double seconds = card::kTimer + (usage.allocations + usage.frees) * card::kAllocation +
-                   usage.waits * card::kWait + usage.unpinnings * card::kPinAndUnpin +
-                   usage.transfers * card::kTransfer + usage.device_operations * card::kLaunch +
+  // Freeing waits for the card.
+  double seconds = card::kTimer + (usage.waits + usage.frees) * card::kWait +
+                   (usage.allocations + usage.frees) * card::kAllocation +
+                   usage.unpinnings * card::kPinAndUnpin + usage.transfers * card::kTransfer +
+                   usage.device_operations * card::kLaunch +
                    scale * (usage.host_bytes / card::kTransferBytesPerSecond +
                             usage.device_bytes / card::kCopyBytesPerSecond);
   for (const KernelRun& kernel : kernels) {

@@ -1,4 +1,4 @@
-// How long an H100 would take, from the emulator's counts alone. One model serves every lab.
+// How long an H200 would take, from the emulator's counts alone. One model serves every lab.
 #pragma once
 
 #include <vector>

@@ -40,6 +40,7 @@ void for_each_field(auto&& visit) {
   WARPLAB_FIELD(shared_load_requests), WARPLAB_FIELD(shared_load_conflicts);
   WARPLAB_FIELD(shared_store_requests), WARPLAB_FIELD(shared_store_conflicts);
   WARPLAB_FIELD(constant_requests), WARPLAB_FIELD(constant_replays), WARPLAB_FIELD(local_requests);
+  WARPLAB_FIELD(constant_indexed_requests);
   WARPLAB_FIELD(global_atomic_requests), WARPLAB_FIELD(shared_atomic_requests);
   WARPLAB_FIELD(atomic_conflicts);
 }

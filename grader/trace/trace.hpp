@@ -56,7 +56,8 @@ struct Counts {
   std::uint64_t shared_store_requests = 0;
   std::uint64_t shared_store_conflicts = 0;
   std::uint64_t constant_requests = 0;
-  std::uint64_t constant_replays = 0;  // distinct addresses beyond a request's first
+  std::uint64_t constant_replays = 0;           // distinct addresses beyond a request's first
+  std::uint64_t constant_indexed_requests = 0;  // whose address is worked out at run time
   std::uint64_t local_requests = 0;
   std::uint64_t global_atomic_requests = 0;
   std::uint64_t shared_atomic_requests = 0;

@@ -73,6 +73,7 @@ inline void count_request(Warp& warp, const Request& request, unsigned width) {
     const unsigned replays = footprint.places - requests;
     counts.constant_requests += requests;
     counts.constant_replays += replays;
+    if (request.instruction->in[0].is_register()) counts.constant_indexed_requests += requests;
     note(LineTally::kConstant, replays);
   }
 }

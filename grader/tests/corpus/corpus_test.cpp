@@ -106,12 +106,11 @@ void expect_wrong(const WrongVersion& version, const TaskResult& result) {
   }
 }
 
-void expect_tiers_agree(bool held_out) {
-  const Recording recording = load_recording(recordings_folder(course()), held_out);
-  if (recording.card.empty()) GTEST_SKIP() << "no times are recorded";
+// Over all versions. `warplab-estimates held-out` reports on those outside the fit alone.
+void expect_tiers_agree() {
   Agreement agreement;
   for (const Version& version : timed_versions(course())) {
-    if (version.held_out != held_out) continue;
+    const Recording recording = load_recording(recordings_folder(course()), version.held_out);
     const TaskResult& result = submissions.at(version.name).result;
     if (result.task.empty()) GTEST_SKIP() << "the filter leaves out " << version.name;
     if (!result.speed) FAIL() << version.name << " was not timed";
@@ -125,7 +124,7 @@ void expect_tiers_agree(bool held_out) {
 void expect_each_step_to_pay() {
   const std::map<std::string, std::vector<std::string>> steps{
       {"grid_stride", {"baseline", "block_per_multiprocessor", "one_float_each", "float4_kernel"}},
-      {"polynomial", {"baseline", "constant_loop", "unrolled_float4"}},
+      {"polynomial", {"baseline", "unrolled_one_point", "unrolled_float4"}},
       {"arena", {"baseline", "copy_per_factor", "one_buffer"}},
       {"coalesced_add", {"baseline", "runs_of_4", "block_stride"}},
       {"transpose", {"baseline", "unpadded_tile", "padded_tile"}},
@@ -178,9 +177,7 @@ int main(int argc, char** argv) {
     add_submission("Wrong", version, version.source, expect_wrong);
   }
   add_test("EstimatedTiers", "reward_each_step", expect_each_step_to_pay);
-  add_test("EstimatedTiers", "agree_with_the_card_where_fitted", [] { expect_tiers_agree(false); });
-  add_test("EstimatedTiers", "agree_with_the_card_where_held_out",
-           [] { expect_tiers_agree(true); });
+  add_test("EstimatedTiers", "agree_with_the_card", expect_tiers_agree);
   testing::AddGlobalTestEnvironment(new Grading);
   return RUN_ALL_TESTS();
 }

@@ -42,7 +42,7 @@ TEST(CostModel, MoreWorkIsNeverFaster) {
 }
 
 TEST(CostModel, NoKernelBeatsTheMemorysPinRate) {
-  constexpr double kPeakBytesPerSecond = 3.35e12;
+  constexpr double kPeakBytesPerSecond = 4.8e12;
   std::mt19937 random(2);
   for (int round = 0; round < 500; ++round) {
     KernelRun kernel = random_kernel(random);
