@@ -120,6 +120,7 @@ TEST(Counts, PaddingRemovesBankConflicts) {
 
 TEST(Counts, OnlyChainedLoadsWaitInTurn) {
   EXPECT_EQ(counts_of_a_warp("independent_loads").global_load_waits, 1U);
+  EXPECT_EQ(counts_of_a_warp("guarded_loads").global_load_waits, 1U);
   EXPECT_EQ(counts_of_a_warp("chained_loads").global_load_waits, 3U);
 }
 
