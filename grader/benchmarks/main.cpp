@@ -67,6 +67,7 @@ int run_benchmarks(const Backend& backend, const std::string& json_file,
                       {"backend", backend.description()},
                       {"cores", usable_cores()},
                       {"rows", nlohmann::json::array()}};
+  std::fflush(stdout);
   bool all_met = true;
   for (const Group& group : groups) {
     if (!wanted.empty() && std::count(wanted.begin(), wanted.end(), group.name) == 0) continue;

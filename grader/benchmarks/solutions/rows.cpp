@@ -22,14 +22,21 @@ struct Match {
   std::vector<std::string> peer_flags;
 };
 
-double target_against_peer(const Match& match, const Timing& timing) {
-  const bool up_to_a_million = timing.limit_seconds < 8e-6;
-  return match.task == "fast_sum" && up_to_a_million ? 1.4 : match.task == "polynomial" ? 1 : 0.97;
+bool is_largest(const Timing& timing) {
+  return timing.description.starts_with("268,435,456") ||
+         timing.description.starts_with("16,384 x");
 }
 
-double target_against_baseline(const Timing& timing) {
-  if (timing.description.starts_with("2,000 factors")) return 300;
-  return timing.description.ends_with("factors") ? 0 : 3;
+double target_against_peer(const Match& match, const Timing& timing) {
+  std::string digits = timing.description;
+  std::erase(digits, ',');
+  if (match.task == "fast_sum" && std::stoul(digits) <= 1 << 20) return 1.4;
+  return match.task == "polynomial" || is_largest(timing) ? 1 : 0.97;
+}
+
+double target_against_baseline(const Match& match, const Timing& timing) {
+  if (match.task == "polynomial") return 3;
+  return timing.description == "2,000 factors" ? 300 : 0;
 }
 
 fs::path compiled(const Built& built) {
@@ -62,16 +69,20 @@ CheckRun prepare(const Match& match, const Course& course, const Backend& backen
 void add_rows(const Match& match, const Verdict& verdict, BenchmarkRows& rows) {
   for (const Timing& timing : verdict.timings) {
     const std::string what = match.task + ", " + timing.description;
-    const bool is_peer = timing.name == "peer";
-    rows.push_back(
-        {what, is_peer ? match.peer : "the baseline", "s", timing.seconds, timing.baseline_seconds,
-         is_peer ? target_against_peer(match, timing) : target_against_baseline(timing)});
-    const bool largest = timing.limit_name == "copy bandwidth" && timing.limit_seconds > 200e-6 &&
-                         &timing == &verdict.timings.back();
-    if (largest || !is_peer) {
-      rows.push_back(
-          {what, timing.limit_name, "s", timing.seconds, timing.limit_seconds, largest ? 0.92 : 0});
+    const auto add = [&](const std::string& peer, double seconds, double target) {
+      rows.push_back({what, peer, "s", timing.seconds, seconds, target});
+    };
+    if (timing.name == "peer") {
+      add(match.peer, timing.baseline_seconds, target_against_peer(match, timing));
+      if (is_largest(timing) && match.task != "polynomial") {
+        add(timing.limit_name, timing.limit_seconds, 0.92);
+      }
+      continue;
     }
+    if (timing.name == "baseline") {
+      add("the baseline", timing.baseline_seconds, target_against_baseline(match, timing));
+    }
+    add(timing.limit_name, timing.limit_seconds, 0);
   }
   for (const Failure& failure : verdict.failures) {
     throw std::runtime_error(match.task + " or its peer is wrong: " + failure.message);
@@ -97,6 +108,7 @@ BenchmarkRows solution_rows(const Backend& backend) {
                        [&](std::size_t i) { runs[i] = prepare(matches[i], course, backend); });
   BenchmarkRows rows;
   for (std::size_t i = 0; i < matches.size(); ++i) {
+    fmt::print(stderr, "Timing {}\n", matches[i].task);
     add_rows(matches[i], run_checks(installation().programs / "benchmarks/warplab-races", runs[i]),
              rows);
   }
