@@ -60,7 +60,7 @@ Factor* upload_factors(const Factor* host, std::size_t count) {
   std::size_t bytes = room_for<Factor>(count);
   for (std::size_t i = 0; i < count; ++i) bytes += room_for_children(host[i]);
 
-  const auto staging = std::make_unique_for_overwrite<std::byte[]>(bytes);
+  const std::unique_ptr<std::byte[]> staging(new std::byte[bytes]);  // a vector would clear it
   Arena arena{staging.get()};
   check_cuda(cudaMalloc(&arena.device, bytes));
 
