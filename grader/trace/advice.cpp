@@ -123,8 +123,11 @@ class Adviser {
     const std::uint64_t sectors = counts.global_load_sectors + counts.global_store_sectors;
     const std::uint64_t ideal = counts.global_ideal_sectors;
     if (per(sectors, ideal) < 1.5 || per(sectors - ideal, requests) <= 1) return;
+    // A line's good loads would hide how bad its stores are, or the other way round.
+    const double worse = std::max(per(counts.global_load_sectors, counts.global_load_requests),
+                                  per(counts.global_store_sectors, counts.global_store_requests));
     add("coalescing", kSectorCycles * (sectors - ideal),
-        fmt::format("{} sectors a request where {} would do{}", rounded(per(sectors, requests)),
+        fmt::format("{} sectors a request where {} would do{}", rounded(worse),
                     rounded(per(ideal, requests)), spacing(line, "global")));
   }
 

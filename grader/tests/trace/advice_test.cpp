@@ -32,6 +32,14 @@ TEST(Advice, NamesTheStrideAndPutsTheWorstLineFirst) {
             "32 sectors a request where 4 would do; neighbouring threads are 128 bytes apart");
 }
 
+TEST(Advice, CoalescedStoresDoNotDiluteStridedLoads) {
+  LineCounts line = strided_line(14, 128, 32);
+  line.counts.global_store_requests = 100;
+  line.counts.global_store_sectors = 400;
+  line.counts.global_ideal_sectors = 800;
+  EXPECT_TRUE(advise(trace_of({line})).at(0).message.starts_with("32 sectors a request where 4"));
+}
+
 TEST(Advice, CoalescedAndMerelyOffsetAccessesGetNone) {
   EXPECT_TRUE(advise(trace_of({strided_line(9, 4, 4), strided_line(10, 4, 5)})).empty());
 }
