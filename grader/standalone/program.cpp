@@ -24,6 +24,8 @@ std::vector<std::string> runtime_link_arguments(const Backend& backend) {
   std::vector<std::string> arguments{runtime, "-pthread", "-ldl", "-Xlinker",
                                      "-rpath=" + runtime.parent_path().string()};
   if (!backend.is_gpu()) {
+    // conda's linker does not follow the library's own search path, as the loader will.
+    arguments.emplace_back("-Wl,--allow-shlib-undefined");
     // For emulator/runtime/host_buffers.cpp. The mangled names are those of new and delete.
     for (const char* name : {"malloc", "calloc", "realloc", "free", "_Znwm", "_Znam", "_ZdlPv",
                              "_ZdaPv", "_ZdlPvm", "_ZdaPvm"}) {

@@ -50,7 +50,9 @@ Outcome run_nvcc(Command command, const Build& build, const fs::path& folder,
   for (const InputFile& input : build.inputs)
     write_scratch_file(folder / input.name, input.contents);
   command.directory = folder;
-  command.environment = {{"TMPDIR", folder}, {"LC_ALL", "C"}};
+  // The course's flags are the only ones, whatever the user's shell or conda would add.
+  command.environment = {
+      {"TMPDIR", folder}, {"LC_ALL", "C"}, {"NVCC_PREPEND_FLAGS", ""}, {"NVCC_APPEND_FLAGS", ""}};
   if (confine) command = confine(command, {.writable = {folder}});
   return run_process(command, {.seconds = 1.0 * seconds, .output_bytes = kMessageBytes});
 }
