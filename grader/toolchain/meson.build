@@ -14,6 +14,7 @@ nvcc_flags = [
   '-std=c++20', '-O2', '-lineinfo', '-Xfatbin=-compress=false', '-DNVTX_DISABLE',
   '-ccbin', host_compiler,
   '-Xcompiler=-fPIC,-gdwarf-4,-g1,-fno-optimize-sibling-calls,-Wall',
+  '-Xcompiler=-fno-crossjumping,-fno-tree-tail-merge',  # or two like calls would share one line
 ]
 nvcc_arch_flags = ['-gencode=arch=compute_80,code=compute_80']
 
