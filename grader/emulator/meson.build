@@ -53,11 +53,11 @@ emulator_core = static_library('emulator_core',
   cpp_args: ['-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math', '-fno-strict-aliasing',
     '-ftree-vectorize'],
   override_options: ['unity=on', 'unity_size=7'],
-  dependencies: [trace_dep, fmt_dep, threads_dep],
+  dependencies: [trace_dep, support_dep],
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )
 emulator_core_dep = declare_dependency(
   link_with: emulator_core,
-  dependencies: [trace_dep, fmt_dep, threads_dep],
+  dependencies: [trace_dep, support_dep],
 )

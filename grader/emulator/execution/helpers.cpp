@@ -1,7 +1,5 @@
 #include "emulator/execution/helpers.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
@@ -9,6 +7,8 @@
 #include <thread>
 
 #include "emulator/execution/undo_log.hpp"
+
+#include "support/parallel.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -21,9 +21,7 @@ constexpr std::uint64_t kWorkWorthDeferring = 32;  // for each atomic
 unsigned allowed_cores() {
   const char* wanted = std::getenv("WARPLAB_EMULATOR_THREADS");
   long cores = wanted != nullptr ? std::strtol(wanted, nullptr, 10) : 0;
-  cpu_set_t allowed;
-  if (cores <= 0 && sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-    cores = CPU_COUNT(&allowed);
+  if (cores <= 0) cores = static_cast<int>(usable_cores());
   return std::clamp<long>(cores, 1, kMostCores);
 }
 

@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "support/text.hpp"
+
 namespace warplab::emulator {
 namespace {
 
@@ -21,10 +23,8 @@ std::string demangled(const std::string& name) {
 }  // namespace
 
 std::string with_commas(std::int64_t number) {
-  std::string text = std::to_string(number);
-  const std::size_t first_digit = number < 0 ? 1 : 0;
-  for (std::size_t end = text.size(); end > first_digit + 3; end -= 3) text.insert(end - 3, 1, ',');
-  return text;
+  const auto bits = static_cast<std::uint64_t>(number);
+  return number < 0 ? "-" + warplab::with_commas(-bits) : warplab::with_commas(bits);
 }
 
 std::string describe_element(std::int64_t offset, std::size_t buffer_bytes, ElementType element,
