@@ -10,5 +10,5 @@ checks_dep = declare_dependency(
 )
 checks = executable('warplab-checks', check_sources, harness_main,
   dependencies: checks_dep,
-  override_options: one_unit + ['optimization=1'],
+  override_options: one_unit,
 )

@@ -41,12 +41,12 @@ inline TrialMaker vector_sum_trial(const Adder& add, const Adder& baseline,
   return [=](Device& device, std::size_t n) {
     const auto a = std::make_shared<Generated>(device, "a", n, Pattern::kUniform, placement);
     // One input serves as both at the largest size, so that more cards have room.
-    const auto b = n >= kSizePastIntMax
+    const auto b = n >= kSizePast32Bits
                        ? a
                        : std::make_shared<Generated>(device, "b", n, Pattern::kUniform, placement);
     const Addends buffers{a->buffer(), b->buffer(), device.bare<float>("sum", n, placement), n};
     const Sampler sampler(device);
-    return Trial{.description = with_commas(n) + " floats",
+    return Trial{.description = floats_scenario(n, placement),
                  .submission = add(buffers),
                  .baseline = [=] { return Steps{baseline(buffers)}; },
                  .limit = [=, &device] { return copy_limit(device, 3 * n * sizeof(float)); },
@@ -63,8 +63,15 @@ inline TrialMaker vector_sum_trial(const Adder& add, const Adder& baseline,
                        sampler.expect_unchanged(device, *b);
                        expect_done_on_device(activity, 2 * n * sizeof(float));
                      },
-                 .covered = {buffers.sum}};
+                 .covered = {buffers.a, buffers.b, buffers.sum}};
   };
+}
+
+// Code often takes another path for aligned pointers.
+inline void check_vector_sums_past_32_bits(Device& device, const Adder& add) {
+  for (const std::size_t shift : {0, 1}) {
+    check_at_scale(device, kSizePast32Bits, vector_sum_trial(add, {}, {shift}));
+  }
 }
 
 }  // namespace warplab

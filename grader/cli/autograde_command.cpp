@@ -30,8 +30,9 @@ constexpr int kContainerCompileSeconds = 120;
 SandboxLimits container_limits() {
   constexpr int kOurOwnMegabytes = 32;
   SandboxLimits limits;
-  limits.memory_megabytes =
-      std::min(limits.memory_megabytes, usable_megabytes() - kOurOwnMegabytes);
+  const int available = usable_megabytes() - kOurOwnMegabytes;
+  limits.is_all_the_memory = available < limits.memory_megabytes;
+  limits.memory_megabytes = std::min(limits.memory_megabytes, available);
   return limits;
 }
 

@@ -2,8 +2,11 @@
 
 #include <unistd.h>
 
+#include <map>
+#include <mutex>
 #include <stdexcept>
 
+#include "reports/report_text.hpp"
 #include "reports/wording.hpp"
 #include "student/editor.hpp"
 #include "support/parallel.hpp"
@@ -54,12 +57,21 @@ GradingOptions own_grading_options(const std::string& backend) {
 
 Report grade_tasks(GradingOptions options, const std::vector<Selection>& tasks,
                    const fs::path& work) {
+  Progress progress("Checking", tasks.size());
+  std::map<std::string, std::once_flag> said;
+  for (const Selection& selection : tasks) said[selection.task->name];
+  options.before_large_case = [&](const TaskResult& so_far, const std::string& name) {
+    progress.show(so_far.task, name);
+    const auto say = [&] {
+      progress.say(early_text(so_far, {.color = wants_color(STDERR_FILENO), .work = work}));
+    };
+    std::call_once(said.at(so_far.task), say);
+  };
   const Grader grader(std::move(options));
   Report report = grader.blank_report();
   report.tasks.resize(tasks.size());
-  Progress progress("Checking", tasks.size());
   for_each_in_parallel(tasks.size(), usable_cores(), [&](std::size_t index) {
-    progress.start(tasks[index].task->name);
+    progress.show(tasks[index].task->name);
     report.tasks[index] = grader.grade(tasks[index], work);
     progress.finish(tasks[index].task->name);
   });

@@ -29,7 +29,7 @@ Option lab_argument(std::string* lab, const std::string& when_absent);
 // With a fresh seed.
 GradingOptions own_grading_options(const std::string& backend);
 
-// Side by side, with progress on a terminal.
+// Side by side, with progress on stderr.
 Report grade_tasks(GradingOptions options, const std::vector<Selection>& tasks,
                    const fs::path& work);
 

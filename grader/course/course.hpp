@@ -17,6 +17,14 @@ struct Tier {
   int points = 0;
 };
 
+// A share of a task's points for correctness. The first part has all cases that no other names,
+// and the others count only once it passes.
+struct Part {
+  std::string name;
+  int points = 0;
+  std::vector<std::string> cases;
+};
+
 struct Hint {
   std::string when;  // a finding's kind, a failure's or advice's topic, or "slow"; empty for any
   std::string text;
@@ -26,6 +34,7 @@ struct Task {
   std::string name;  // the file's stem, and the GoogleTest suite that checks it
   std::string title;
   int points = 0;                    // for correctness
+  std::vector<Part> parts;           // empty: all or nothing
   std::vector<std::string> links;    // given files, in the lab's folder, linked as device code
   std::vector<std::string> allowed;  // libraries whose ready-made algorithms it may call
   std::vector<Tier> tiers;           // empty when it is not timed

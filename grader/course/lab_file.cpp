@@ -88,9 +88,28 @@ Tier read_tier(const toml::node& node, const std::vector<Tier>& earlier) {
   return tier;
 }
 
+Part read_part(const toml::node& node, const std::vector<Part>& earlier) {
+  const toml::table& table = table_of(node, {"name", "points", "cases"});
+  Part part{text_of(required(table, "name")), points_of(table)};
+  for (const toml::node* item : list_of(table, "cases")) {
+    const std::string& name = part.cases.emplace_back(text_of(*item));
+    for (const Part& other : earlier) {
+      if (std::count(other.cases.begin(), other.cases.end(), name) > 0) {
+        refuse(item->source(), fmt::format("{} is in the part '{}' too", name, other.name));
+      }
+    }
+  }
+  if (earlier.empty() != part.cases.empty()) {
+    refuse(node.source(), earlier.empty()
+                              ? "the first part lists no cases: it has all that no other part lists"
+                              : "each part after the first needs a list of 'cases'");
+  }
+  return part;
+}
+
 Task read_task(const toml::node& node, const Lab& lab) {
   const toml::table& table =
-      table_of(node, {"name", "title", "points", "links", "allowed", "tiers", "hints"});
+      table_of(node, {"name", "title", "points", "parts", "links", "allowed", "tiers", "hints"});
   const toml::node& name = required(table, "name");
   Task task{.name = text_of(name),
             .title = text_of(required(table, "title")),
@@ -100,6 +119,15 @@ Task read_task(const toml::node& node, const Lab& lab) {
   }
   for (const Task& other : lab.tasks) {
     if (other.name == task.name) refuse(name.source(), "there is already a task " + task.name);
+  }
+  int in_parts = 0;
+  for (const toml::node* part : list_of(table, "parts")) {
+    in_parts += task.parts.emplace_back(read_part(*part, task.parts)).points;
+  }
+  if (!task.parts.empty() && in_parts != task.points) {
+    refuse(
+        table.get("parts")->source(),
+        fmt::format("the parts add up to {} points, and the task has {}", in_parts, task.points));
   }
   for (const toml::node* link : list_of(table, "links")) {
     if (!fs::is_regular_file(lab.folder / task.links.emplace_back(text_of(*link)))) {

@@ -37,7 +37,23 @@ struct Device::State {
   DeviceMemory memory;
   std::deque<LinkedModules> modules;
   std::map<const Definition*, Kernel> kernels;
-  std::deque<Program> programs;  // by Kernel::id
+  struct Decoded {
+    const LinkedModules* modules;
+    const Definition* definition;
+    Program plain;
+    std::optional<Program> with_twins;  // made when a launch first looks for overflow
+
+    const Program& for_launch(const Launch& launch) {
+      if (!launch.finds_overflow) return plain;
+      if (!with_twins) {
+        Program program{.has_twins = true};
+        ProgramBuilder(*modules, program).build(*definition);
+        with_twins = std::move(program);
+      }
+      return *with_twins;
+    }
+  };
+  std::deque<Decoded> programs;  // by Kernel::id
   Address grid_barrier = 0;
   GridRunner runner;
 };
@@ -77,7 +93,7 @@ const Kernel* Device::find_kernel(ModuleId module, std::string_view name) {
   kernel.max_threads = definition->function->max_threads;
   kernel.ptx_target = definition->module->target;
   kernel.id = state_->programs.size();
-  state_->programs.push_back(std::move(program));
+  state_->programs.push_back({&modules, definition, std::move(program)});
   return &kernel;
 }
 
@@ -91,7 +107,7 @@ std::optional<Symbol> Device::find_symbol(ModuleId module, std::string_view name
 LaunchResult Device::launch(const Kernel& kernel, const Launch& launch) {
   const auto start = std::chrono::steady_clock::now();
   const DefaultArithmetic arithmetic;
-  Job job{&state_->programs.at(kernel.id), &launch, &state_->memory};
+  Job job{&state_->programs.at(kernel.id).for_launch(launch), &launch, &state_->memory};
   if (launch.cooperative) {
     if (state_->grid_barrier == 0) {
       state_->grid_barrier = state_->memory.allocate(MemoryKind::kVariable, kGridBarrierBytes);

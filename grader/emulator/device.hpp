@@ -62,6 +62,9 @@ struct Launch {
   // Not 0: only enough blocks for this many warp instructions run, spread over the grid, and the
   // counts are scaled up. Global memory is not checked for races or unset values.
   std::uint64_t sample_work = 0;
+  // For a sample. Reports an index that has outgrown 32 bits, and leaps over the middle of long
+  // loops to get to where one could.
+  bool finds_overflow = false;
   bool lists_accesses = false;  // in LaunchResult
 };
 
@@ -89,6 +92,7 @@ struct LaunchResult {
   std::vector<Window> plain_writes;  // neither atomic nor volatile
   std::vector<Address> only_read;    // allocations that some blocks read and did not write
   Fault fault = Fault::kNone;
+  bool leaped = false;  // trips of a loop were left out
 };
 
 class Device {

@@ -123,16 +123,16 @@ class KernelCost {
 
 }  // namespace
 
-double estimate_seconds(const std::vector<KernelRun>& kernels, const Usage& usage, double scale) {
+double estimate_seconds(const std::vector<KernelRun>& kernels, const Usage& usage) {
   // Freeing waits for the card.
   double seconds = card::kTimer + (usage.waits + usage.frees) * card::kWait +
                    (usage.allocations + usage.frees) * card::kAllocation +
                    usage.unpinnings * card::kPinAndUnpin + usage.transfers * card::kTransfer +
                    usage.device_operations * card::kLaunch +
-                   scale * (usage.host_bytes / card::kTransferBytesPerSecond +
-                            usage.device_bytes / card::kCopyBytesPerSecond);
+                   usage.host_bytes / card::kTransferBytesPerSecond +
+                   usage.device_bytes / card::kCopyBytesPerSecond;
   for (const KernelRun& kernel : kernels) {
-    seconds += card::kLaunch + scale * KernelCost(kernel).seconds();
+    seconds += card::kLaunch + KernelCost(kernel).seconds();
   }
   return seconds;
 }

@@ -8,8 +8,6 @@
 
 namespace warplab {
 
-// `scale` stretches each kernel's work, but not its grid.
-double estimate_seconds(const std::vector<KernelRun>& kernels, const Usage& usage,
-                        double scale = 1);
+double estimate_seconds(const std::vector<KernelRun>& kernels, const Usage& usage);
 
 }  // namespace warplab

@@ -54,9 +54,12 @@ SourceLine place_of(const Unsupported& lack, const TaskResult& result) {
 }
 
 void record_verdict(const Verdict& verdict, TaskResult& result) {
-  result.cases_passed = verdict.cases_passed;
-  result.cases_failed = verdict.cases_failed;
-  result.skipped = verdict.skipped;
+  result.cases_passed = verdict.count(CaseOutcome::kPassed);
+  result.cases_failed = verdict.count(CaseOutcome::kFailed);
+  result.skipped.clear();
+  for (const CaseResult& one : verdict.cases) {
+    if (!one.reason.empty()) result.skipped.push_back(one.name + ": " + one.reason);
+  }
   result.failures = verdict.failures;
   result.findings = verdict.findings;
   for (Finding& finding : result.findings) {

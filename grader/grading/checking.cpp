@@ -4,6 +4,7 @@
 #include <sys/file.h>
 
 #include <chrono>
+#include <cstring>
 #include <stdexcept>
 #include <thread>
 
@@ -65,14 +66,22 @@ Verdict run_checks(const fs::path& program, const CheckRun& run) {
                 .only = run.only,
                 .worker = worker_command(run, turn.uuid),
                 .modules = {run.modules.begin(), run.modules.end()},
+                .later_parts = run.later_parts,
                 .emulated = run.cards.empty(),
+                .confined = run.confine != nullptr,
                 .seed = run.seed,
-                .call_seconds = run.call_seconds};
-  const Outcome outcome = run_process({{program}}, {.input = job_to_json(job)});
-  if (!outcome.succeeded()) {
-    throw std::runtime_error(program.filename().string() + " failed: " + outcome.errors);
-  }
-  Verdict verdict = verdict_from_json(outcome.output);
+                .call_seconds = run.call_seconds,
+                .threads = run.emulator_threads};
+  Verdict verdict;
+  const auto take = [&](std::string_view line) {
+    verdict = verdict_from_json(std::string(line));
+    if (!verdict.now_running.empty() && run.before_large_case) run.before_large_case(verdict);
+  };
+  const Outcome outcome = run_process({{program}}, {.input = job_to_json(job), .on_line = take});
+  const std::string name = program.filename();
+  if (outcome.signal != 0) throw Interrupted(name + " was killed: " + ::strsignal(outcome.signal));
+  if (!outcome.succeeded()) throw std::runtime_error(name + " failed: " + outcome.errors);
+  if (verdict.interrupted) throw Interrupted(verdict.machine_fault);
   if (!verdict.machine_fault.empty()) throw std::runtime_error(verdict.machine_fault);
   return verdict;
 }

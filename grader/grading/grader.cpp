@@ -17,6 +17,11 @@
 #include "toolchain/installation.hpp"
 
 namespace warplab {
+namespace {
+
+constexpr int kTries = 3;
+
+}  // namespace
 
 std::uint64_t random_seed() {
   std::random_device entropy;
@@ -90,6 +95,15 @@ void Grader::State::check(const Selection& selection, const fs::path& module, Ta
                .seed = options.seed,
                .call_seconds = options.call_seconds,
                .emulator_threads = options.emulator_threads};
+  for (std::size_t i = 1; i < task.parts.size(); ++i)
+    run.later_parts.push_back(task.parts[i].cases);
+  if (options.before_large_case) {
+    run.before_large_case = [&](const Verdict& verdict) {
+      TaskResult so_far = result;
+      record_verdict(verdict, so_far);
+      options.before_large_case(so_far, verdict.now_running);
+    };
+  }
 
   // The emulator goes first even with a card, which hides many faults.
   Verdict emulated;
@@ -108,10 +122,11 @@ void Grader::State::check(const Selection& selection, const fs::path& module, Ta
     emulated = {};
   }
   record_verdict(emulated, result);
+  if (!emulated.cases.empty()) result.parts = score_parts(task, emulated);
   std::vector<Timing> timings = emulated.timings;
   std::string basis = "estimated";
 
-  if (has_card && emulated.cases_failed == 0) {
+  if (has_card && result.cases_failed == 0) {
     run.cards = options.backend.cards;
     Verdict measured = run_checks(installation().checks, run);
     if (emulated.timings.empty() || tiers_are_reachable(task, measured.timings)) {
@@ -124,6 +139,10 @@ void Grader::State::check(const Selection& selection, const fs::path& module, Ta
           "estimated");
     }
     record_verdict(measured, result);
+    result.parts = score_parts(task, measured);
+    if (emulated.cases.empty() && result.cases_failed == 0 && !result.skipped.empty()) {
+      result.review = "neither the emulator nor the card ran " + result.skipped.front();
+    }
   } else if (has_card) {
     result.notes.emplace_back("found on the emulator, which checks each task before the GPU does");
   }
@@ -131,12 +150,12 @@ void Grader::State::check(const Selection& selection, const fs::path& module, Ta
   result.correct = result.cases_failed == 0;
   result.status = result.correct ? Status::kPassed : Status::kFailed;
   if (task.tiers.empty()) result.advice.clear();
-  if (!result.correct) return;
-  if (!task.tiers.empty()) {
+  if (result.correct && !task.tiers.empty()) {
     result.speed = score_speed(task, timings, basis);
     result.speed_points = points_for(*result.speed);
   }
-  result.points = task.points + result.speed_points;
+  result.points = result.speed_points;
+  for (const PartResult& part : result.parts) result.points += part.points;
 }
 
 Grader::Grader(GradingOptions options) : state_(std::make_unique<State>(std::move(options))) {}
@@ -153,17 +172,20 @@ Report Grader::blank_report() const {
 }
 
 TaskResult Grader::grade(const Selection& selection, const fs::path& work) const {
-  TaskResult result{.lab = selection.lab->name,
-                    .task = selection.task->name,
-                    .title = selection.task->title,
-                    .max_points = selection.task->max_points()};
-  try {
-    state_->grade(selection, work, result);
-  } catch (const std::exception& fault) {
-    result.status = Status::kUngraded;
-    result.explanation = fault.what();
+  for (int tries = 1;; ++tries) {
+    TaskResult result{.lab = selection.lab->name,
+                      .task = selection.task->name,
+                      .title = selection.task->title,
+                      .max_points = selection.task->max_points()};
+    try {
+      state_->grade(selection, work, result);
+    } catch (const std::exception& fault) {
+      if (dynamic_cast<const Interrupted*>(&fault) != nullptr && tries < kTries) continue;
+      result.status = Status::kUngraded;
+      result.explanation = fault.what();
+    }
+    return result;
   }
-  return result;
 }
 
 }  // namespace warplab

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 
 #include "course/course.hpp"
@@ -17,8 +18,10 @@ struct GradingOptions {
   Confinement confine;       // for compiling and running student code; empty runs it in the open
   int emulator_threads = 0;  // for each task; 0 for every core
   int compile_seconds = kCompileSeconds;
-  int call_seconds = 30;  // a call of student code that takes longer is a hang
+  int call_seconds = 30;  // a call of student code that works or sleeps for longer is a hang
   bool gpu_only = false;  // leaves out the emulator's checks when there is a card
+  // Gets the result so far, which has no points yet, and the name of the case.
+  std::function<void(const TaskResult&, const std::string&)> before_large_case;
 };
 
 // A seed that is short enough to type.
@@ -34,7 +37,8 @@ class Grader {
   // A report with no tasks yet, which records the seed, the back end and the versions.
   Report blank_report() const;
 
-  // `work` is laid out like labs/. A fault of the machine gives Status::kUngraded, not a throw.
+  // `work` is laid out like labs/. A fault of the machine gives Status::kUngraded, not a throw,
+  // and only after more tries if something was killed or paused.
   TaskResult grade(const Selection& selection, const fs::path& work) const;
 
  private:

@@ -17,9 +17,10 @@ WARPLAB_JSON(Advice, topic, file, line, message)
 WARPLAB_JSON(SourceFile, path, sha256, text)
 WARPLAB_JSON(TierResult, workload, rule, seconds, points, reached)
 WARPLAB_JSON(Speed, basis, speedup, tier, workloads, tiers)
+WARPLAB_JSON(PartResult, name, points, max_points, passed, failed, not_run)
 WARPLAB_JSON(TaskResult, lab, task, title, status, correct, points, max_points, speed_points,
-             explanation, explained_at, cases_passed, cases_failed, skipped, failures, findings,
-             advice, lines, speed, chart, pointers, notes, review, sources)
+             explanation, explained_at, cases_passed, cases_failed, parts, skipped, failures,
+             findings, advice, lines, speed, chart, pointers, notes, review, sources)
 WARPLAB_JSON(Report, schema_version, course_version, toolkit, backend, card, seed, tasks)
 
 int Report::points() const {

@@ -43,12 +43,21 @@ struct Speed {
   std::vector<TierResult> tiers;
 };
 
+struct PartResult {
+  std::string name;
+  int points = 0;
+  int max_points = 0;
+  std::vector<std::string> passed;  // its cases
+  std::vector<std::string> failed;
+  std::vector<std::string> not_run;
+};
+
 struct TaskResult {
   std::string lab;
   std::string task;
   std::string title;
   Status status = Status::kMissing;
-  bool correct = false;
+  bool correct = false;  // every case passed; without that, `points` may still be partial
   int points = 0;
   int max_points = 0;
   int speed_points = 0;  // the part of `points` earned by speed
@@ -58,6 +67,7 @@ struct TaskResult {
   SourceLine explained_at;
   int cases_passed = 0;
   int cases_failed = 0;
+  std::vector<PartResult> parts;     // one, with no name, when the task is all or nothing
   std::vector<std::string> skipped;  // each a case and the reason
   std::vector<Failure> failures;
   std::vector<Finding> findings;

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
+#include <stdexcept>
 
 namespace warplab {
 namespace {
@@ -16,7 +18,45 @@ const Timing* timing_for(const Tier& tier, const std::vector<Timing>& timings) {
   return nullptr;
 }
 
+void require_listed_cases(const Task& task, const Verdict& verdict) {
+  for (const Part& part : task.parts) {
+    for (const std::string& name : part.cases) {
+      const auto is_it = [&](const CaseResult& one) { return one.name == name; };
+      if (std::any_of(verdict.cases.begin(), verdict.cases.end(), is_it)) continue;
+      throw std::runtime_error(
+          fmt::format("lab.toml lists a case {} that the checks of {} lack", name, task.name));
+    }
+  }
+}
+
+// The code does not do the task as it was set, in whichever case that showed.
+bool avoids_the_task(const Failure& failure) {
+  return failure.topic == "host-work" || failure.topic == "technique";
+}
+
 }  // namespace
+
+std::vector<PartResult> score_parts(const Task& task, const Verdict& verdict) {
+  require_listed_cases(task, verdict);
+  std::vector<PartResult> parts;
+  for (const Part& part : task.parts.empty() ? std::vector<Part>{{"", task.points}} : task.parts) {
+    parts.push_back({.name = part.name, .max_points = part.points});
+  }
+  for (const CaseResult& one : verdict.cases) {
+    PartResult& part = parts.at(one.part);
+    if (one.outcome == CaseOutcome::kPassed) part.passed.push_back(one.name);
+    if (one.outcome == CaseOutcome::kFailed) part.failed.push_back(one.name);
+    if (one.outcome == CaseOutcome::kNotRun) part.not_run.push_back(one.name);
+  }
+  const auto passes = [](const PartResult& part) {
+    return part.failed.empty() && part.not_run.empty();
+  };
+  const bool counts =
+      passes(parts.front()) &&
+      std::none_of(verdict.failures.begin(), verdict.failures.end(), avoids_the_task);
+  for (PartResult& part : parts) part.points = counts && passes(part) ? part.max_points : 0;
+  return parts;
+}
 
 Speed score_speed(const Task& task, const std::vector<Timing>& timings, const std::string& basis) {
   Speed speed{.basis = basis, .workloads = timings};

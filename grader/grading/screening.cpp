@@ -42,7 +42,7 @@ constexpr ImportRule kImportRules[] = {
     {"start host threads", "_ZNSt6thread15_M_start_thread*", "std::thread or std::async"},
     {"send or handle signals",
      "signal|__sysv_signal|sigaction|sigprocmask|pthread_sigmask|kill|killpg|tgkill|pthread_kill|"
-     "sigqueue|alarm|setitimer|timer_create"},
+     "raise|gsignal|sigqueue|alarm|setitimer|timer_create"},
     {"load or look up code while it runs",
      "dlopen|dlmopen|dlsym|dlvsym|dl_iterate_phdr|cudaLibraryLoad*|nvrtc*"},
     {"change the process's memory map", "mprotect|pkey_mprotect|mmap|mmap64|mremap|munmap"},

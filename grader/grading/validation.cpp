@@ -36,7 +36,7 @@ std::string skeleton_problem(const Selection& selection, const GradingOptions& o
                                          .kernels = build_grader_kernels(compiler, *selection.lab),
                                          .seed = options.seed,
                                          .call_seconds = options.call_seconds});
-  return verdict.cases_failed > 0 ? "" : "the checks let the empty skeleton pass";
+  return verdict.count(CaseOutcome::kFailed) > 0 ? "" : "the checks let the empty skeleton pass";
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
-// The checks program: reads a Job from stdin, runs the task's cases, and writes a Verdict to
-// stdout.
+// The checks program: reads a Job from stdin, runs the task's cases, and writes Verdicts to stdout.
 #include "harness/cases.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -11,28 +13,47 @@ namespace warplab {
 namespace {
 
 // A fresh context takes a card most of a second, and a few failures say all there is to say.
-constexpr int kMostFailedCases = 3;
+constexpr int kMostFailedCases = 3;  // in each part
+// A card that refuses less than this has been filled by another program.
+constexpr std::uint64_t kPlausibleAllocation = std::uint64_t{4} << 30;
 constexpr std::size_t kPrintedLinesShown = 4;
 
 struct Run {
   Session session;
+  Descriptor replies;
   Verdict verdict;
   std::string topic;  // of the failure that GoogleTest is about to report
+  CaseOutcome if_skipped = CaseOutcome::kSkipped;
 };
 
 Run* present = nullptr;
+
+const char* case_name() { return testing::UnitTest::GetInstance()->current_test_info()->name(); }
+
+std::size_t part_of(const std::string& name) {
+  const auto& parts = present->session.job().later_parts;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (std::count(parts[i].begin(), parts[i].end(), name) > 0) return i + 1;
+  }
+  return 0;
+}
+
+void send_verdict() { present->replies.write_all(verdict_to_json(present->verdict) + "\n"); }
 
 class VerdictListener : public testing::EmptyTestEventListener {
   void OnTestEnd(const testing::TestInfo& test) override {
     Verdict& verdict = present->verdict;
     const testing::TestResult& result = *test.result();
-    verdict.cases_passed += result.Passed() ? 1 : 0;
-    verdict.cases_failed += result.Failed() ? 1 : 0;
+    const CaseOutcome outcome = result.Failed()    ? CaseOutcome::kFailed
+                                : result.Skipped() ? present->if_skipped
+                                                   : CaseOutcome::kPassed;
+    verdict.cases.push_back({test.name(), part_of(test.name()), outcome});
+    present->if_skipped = CaseOutcome::kSkipped;
     for (int i = 0; i < result.total_part_count(); ++i) {
       const testing::TestPartResult& part = result.GetTestPartResult(i);
       std::string_view message = trim(part.message());
       if (message.starts_with("Failed\n")) message.remove_prefix(7);
-      if (part.skipped()) verdict.skipped.push_back(test.name() + (": " + std::string(message)));
+      if (part.skipped()) verdict.cases.back().reason = message;
       if (!part.failed()) continue;
       verdict.failures.push_back({test.name(), present->topic, std::string(message)});
     }
@@ -42,19 +63,25 @@ class VerdictListener : public testing::EmptyTestEventListener {
 // So that a case's inputs do not depend on which cases ran before it.
 std::uint64_t case_seed() {
   std::uint64_t seed = present->session.job().seed;
-  const testing::TestInfo* test = testing::UnitTest::GetInstance()->current_test_info();
-  for (const char letter : std::string_view(test->name())) seed = scramble(seed, letter);
+  for (const char letter : std::string_view(case_name())) seed = scramble(seed, letter);
   return seed;
 }
 
-std::string reason_to_stop() {
+// Failures in another of the later parts do not count: this one can still earn its points.
+std::string reason_to_stop(int most_failed) {
   const Verdict& verdict = present->verdict;
   if (!verdict.machine_fault.empty()) return "the machine failed";
   if (!verdict.unsupported.empty()) return "the emulator cannot run this code";
-  if (!verdict.failures.empty() && verdict.failures.back().topic == "hang") {
-    return "an earlier case hung";
+  const auto counts = [](std::size_t part) { return part == 0 || part == part_of(case_name()); };
+  for (const Failure& failure : verdict.failures) {
+    if (failure.topic == "hang" && counts(part_of(failure.test))) return "an earlier case hung";
   }
-  return verdict.cases_failed >= kMostFailedCases ? "earlier cases failed" : "";
+  const auto failed = std::count_if(
+      verdict.cases.begin(), verdict.cases.end(),
+      [&](const auto& one) { return one.outcome == CaseOutcome::kFailed && counts(one.part); });
+  return failed < most_failed ? ""
+         : failed == 1        ? "an earlier case failed"
+                              : "earlier cases failed";
 }
 
 // check_cuda prints "FILE:LINE: what failed" and exits, which says as much as a finding.
@@ -76,6 +103,10 @@ std::vector<Finding> failed_cuda_check(const std::string& printed) {
 
 void record_failure(Device& device, const CaseFailure& failure) {
   device.gather_findings();
+  const std::uint64_t refused = device.session().take_refused_bytes();
+  if (!device.session().job().emulated && refused > 0 && refused < kPlausibleAllocation) {
+    throw Interrupted("the card has too little free memory. Is another program using it?");
+  }
   std::vector<Finding> findings = device.findings();
   if (findings.empty() && std::string_view(failure.what()).ends_with("exit(1)")) {
     findings = failed_cuda_check(device.printed());
@@ -102,10 +133,16 @@ void record_failure(Device& device, const CaseFailure& failure) {
   device.start_over();
 }
 
-}  // namespace
-
-void run_case(void (*body)(Device&)) {
-  if (const std::string reason = reason_to_stop(); !reason.empty()) GTEST_SKIP() << reason;
+void run_body(void (*body)(Device&), bool large) {
+  if (const std::string reason = reason_to_stop(large ? 1 : kMostFailedCases); !reason.empty()) {
+    present->if_skipped = CaseOutcome::kNotRun;
+    GTEST_SKIP() << reason;
+  }
+  if (large) {
+    present->verdict.now_running = case_name();
+    send_verdict();
+  }
+  present->session.take_refused_bytes();
   present->topic = "wrong-output";
   Device device(present->session, present->verdict, case_seed());
   try {
@@ -120,14 +157,15 @@ void run_case(void (*body)(Device&)) {
     GTEST_SKIP() << skipped.what();
   } catch (const std::exception& fault) {
     present->verdict.machine_fault = fault.what();
+    present->verdict.interrupted = dynamic_cast<const Interrupted*>(&fault) != nullptr;
     GTEST_SKIP() << fault.what();
   }
 }
 
-void run_case_if_correct(void (*body)(Device&)) {
-  if (present->verdict.cases_failed > 0) GTEST_SKIP() << "an earlier case failed";
-  run_case(body);
-}
+}  // namespace
+
+void run_case(void (*body)(Device&)) { run_body(body, false); }
+void run_case_if_correct(void (*body)(Device&)) { run_body(body, true); }
 
 }  // namespace warplab
 
@@ -137,7 +175,9 @@ int main(int argc, char** argv) {
   std::string request;
   for (const Descriptor input(0, "no input"); input.read_some(request);) {
   }
-  Run run{Session(job_from_json(request))};
+  Run run{Session(job_from_json(request)),
+          {::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "no output"}};
+  ::dup2(STDERR_FILENO, STDOUT_FILENO);  // what a lab's checks print is no verdict
   present = &run;
 
   // Set here, so that GTEST_ variables in the environment cannot change a grade.
@@ -151,14 +191,12 @@ int main(int argc, char** argv) {
   testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
   delete listeners.Release(listeners.default_result_printer());
   listeners.Append(new VerdictListener);
-  const bool failed = RUN_ALL_TESTS() != 0;
+  [[maybe_unused]] const int status = RUN_ALL_TESTS();  // the verdict says more
 
-  if (!failed && run.verdict.cases_passed == 0 && run.verdict.skipped.empty()) {
+  if (run.verdict.cases.empty()) {
     run.verdict.machine_fault = "the grader has no checks for " + run.session.job().task;
   }
-  if (run.session.saw_outside_kill()) {
-    run.verdict.review = "its process was killed from outside; the machine may have lacked memory";
-  }
-  std::fputs(verdict_to_json(run.verdict).c_str(), stdout);
+  run.verdict.now_running.clear();
+  send_verdict();
   return 0;
 }

@@ -11,7 +11,7 @@ namespace warplab {
 // Runs `body` with the present job's worker, and turns what it throws into the case's result.
 void run_case(void (*body)(Device&));
 
-// As run_case, but left out once any case has failed: wrong code is not worth timing.
+// As run_case, but left out once it can earn no points: large cases take seconds.
 void run_case_if_correct(void (*body)(Device&));
 
 #define WARPLAB_DEFINE_CASE(runner, task, name) \

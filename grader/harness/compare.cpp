@@ -44,6 +44,7 @@ std::string describe_pattern(const Observed& observed, const std::vector<std::si
                              bool all_unwritten) {
   const std::size_t seen = observed.values.size();
   const std::string state = all_unwritten ? "never written" : "wrong";
+  if (!observed.summary.empty()) return observed.summary + state;
   if (seen == 1) return observed.name + (all_unwritten ? " was never written" : " is wrong");
   if (wrong.size() == seen) {
     return all_unwritten ? observed.name + " was never written"
@@ -52,7 +53,8 @@ std::string describe_pattern(const Observed& observed, const std::vector<std::si
   const bool is_tail = wrong.front() + wrong.size() == seen;
   if (!observed.positions.empty()) {
     if (is_tail && observed.positions[wrong.front()] >= std::size_t{1} << 31) {
-      return "elements from 2^31 on are " + state + ": has an int index overflowed?";
+      return fmt::format("elements from about 2^{} on are {}: has a 32-bit value overflowed?",
+                         observed.positions[wrong.front()] >> 32 != 0 ? 32 : 31, state);
     }
     return fmt::format("{} of {} sampled elements are {}", with_commas(wrong.size()),
                        with_commas(seen), state);
@@ -70,8 +72,7 @@ std::string describe_pattern(const Observed& observed, const std::vector<std::si
 void expect_observed(const Observed& observed, const Reference& reference) {
   std::vector<std::size_t> wrong;
   for (std::size_t i = 0; i < observed.values.size(); ++i) {
-    const Expected expected = reference(position_of(observed, i));
-    if (!(std::abs(observed.values[i] - expected.value) <= expected.tolerance)) wrong.push_back(i);
+    if (!reference(position_of(observed, i)).allows(observed.values[i])) wrong.push_back(i);
   }
   if (wrong.empty()) return;
 

@@ -1,6 +1,7 @@
 // Compares outputs with a reference, and says what the wrong ones have in common.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <string>
 #include <vector>
@@ -15,6 +16,9 @@ inline constexpr double kFloatRounding = 0x1p-24;
 struct Expected {
   Expected(double exact, double allowed_error = 0) : value(exact), tolerance(allowed_error) {}
 
+  // NaN is never allowed.
+  bool allows(double got) const { return std::abs(got - value) <= tolerance; }
+
   double value;
   double tolerance;
 };
@@ -28,6 +32,7 @@ struct Observed {
   std::vector<double> values;
   std::vector<bool> unwritten;
   std::size_t columns = 0;  // not 0: positions are shown as rows and columns
+  std::string summary;      // of the wrong elements, up to "wrong", if these are only examples
 };
 
 // Throws CaseFailure unless every value is within its tolerance. NaN never is.
@@ -51,6 +56,8 @@ void expect_equal(std::string name, const std::vector<T>& got, const std::vector
 template <class T>
 void expect_values(Device& device, const Buffer<T>& buffer, const Reference& reference,
                    std::size_t columns = 0) {
+  // A small result of a large call needs all of its blocks.
+  if (device.scrutiny == Scrutiny::kWhatWasWritten) return;
   Observed observed = observe(buffer.name, device.read(buffer));
   observed.columns = columns;
   expect_observed(observed, reference);

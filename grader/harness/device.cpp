@@ -11,6 +11,8 @@ namespace {
 
 // A whole block of 1,024 threads can run past the end and still land in the guard.
 constexpr std::size_t kGuardBytes = 4096;
+// Smaller buffers stay real memory, in which the emulator finds races too.
+constexpr std::size_t kFewestElementsOfStandIn = std::size_t{1} << 20;
 
 std::string repeated(std::uint32_t word, std::size_t bytes) {
   const std::vector<std::uint32_t> words(bytes / sizeof word + 1, word);
@@ -27,7 +29,12 @@ std::uint64_t instructions_in(const Trace& trace) {
 
 void Device::begin(std::string scenario) {
   stop_at_findings();
+  if (session_.has_sampled()) start_over();
   guarded_.clear();
+  unfilled_.clear();
+  stand_ins_.clear();
+  on_host_.clear();
+  scrutiny = Scrutiny::kEveryElement;
   scenario_ = std::move(scenario);
   session_.request({Operation::kReleaseAll});
 }
@@ -36,6 +43,7 @@ void Device::start_over() {
   session_.close();
   session_.take_trace();
   findings_.clear();
+  in_doubt_ = false;
   guarded_.clear();
 }
 
@@ -55,11 +63,36 @@ Address Device::allocate(const BufferName& label, std::size_t bytes, Role role,
                         std::move(image)});
   }
   const Address address = start + front_bytes;
+  if (placement.host) on_host_.insert(address);
+  if (role == Role::kBare) unfilled_.insert(address);
   if (!placement.host && session_.job().emulated) {
     session_.request({Operation::kName, address, bytes}, bytes_of(label));
     if (role == Role::kOutput) session_.request({Operation::kMarkUnset, address, bytes});
   }
   return address;
+}
+
+void Device::fill(const Buffer<float>& buffer, const Filling& filling) {
+  unfilled_.erase(buffer.address);
+  if (on_host_.contains(buffer.address)) {
+    session_.request({Operation::kFillHost, buffer.address, buffer.size * sizeof(float)},
+                     bytes_of(filling));
+    return;
+  }
+  if (session_.job().emulated && buffer.size >= kFewestElementsOfStandIn) {
+    session_.request({Operation::kStandIn, buffer.address}, bytes_of(filling));
+    stand_ins_.insert(buffer.address);
+    return;
+  }
+  const Entry<void(float*, std::uint64_t, std::uint32_t, std::uint64_t)> probe("probe_fill");
+  run(probe.launch(covering(buffer.size), buffer, buffer.size,
+                   static_cast<std::uint32_t>(filling.pattern), filling.seed));
+}
+
+std::optional<emulator::StandIn::State> Device::ask_stand_in(const Buffer<float>& buffer) {
+  if (!stand_ins_.contains(buffer.address)) return std::nullopt;
+  return value_from<emulator::StandIn::State>(
+      session_.request({Operation::kAskStandIn, buffer.address}).payload);
 }
 
 std::string Device::read_bytes(const Region& region) {
@@ -70,6 +103,7 @@ std::string Device::read_bytes(const Region& region) {
 
 void Device::write_bytes(Address address, std::string_view bytes) {
   session_.request({Operation::kWrite, address}, bytes);
+  unfilled_.erase(address);
   for (Guarded& buffer : guarded_) {
     const Address offset = address - buffer.start;
     if (offset < buffer.image.size()) buffer.image.replace(offset, bytes.size(), bytes);
@@ -86,6 +120,8 @@ std::vector<Region> Device::student_allocations() {
 
 void Device::gather_findings() {
   Trace more = session_.take_trace();
+  in_doubt_ |=
+      std::erase_if(more.findings, [](const Finding& one) { return one.kind == kDoubt; }) > 0;
   findings_.insert(findings_.end(), more.findings.begin(), more.findings.end());
   verdict_.unsupported.insert(verdict_.unsupported.end(), more.unsupported.begin(),
                               more.unsupported.end());
@@ -112,6 +148,7 @@ Activity Device::try_run(const Steps& steps, const RunSettings& settings) {
   }
   for (const Guarded& buffer : guarded_) inspect(buffer);
   if (verdict_.timings.empty() && steps.front().kind == Step::Kind::kCall &&
+      settings.sample_work == 0 &&
       instructions_in(trace_) > instructions_in(verdict_.typical_call)) {
     verdict_.typical_call = trace_;
   }
@@ -125,6 +162,19 @@ Activity Device::run(const Steps& steps, const RunSettings& settings) {
                                    ": " + from_name(activity.message));
   }
   return activity;
+}
+
+std::optional<Activity> Device::sample(const Steps& steps, const RunSettings& settings) {
+  std::optional<Activity> activity;
+  try {
+    activity = run(steps, settings);
+  } catch (const CaseFailure&) {
+    // Code may fail merely because blocks were left out. A whole run will tell.
+  }
+  stop_at_findings();
+  if (activity && !in_doubt_) return activity;
+  start_over();
+  return std::nullopt;
 }
 
 void Device::run_in_each_module(Step step) {

@@ -3,19 +3,27 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 #include <typeinfo>
 #include <vector>
 
+#include "emulator/memory/stand_in.hpp"
 #include "harness/errors.hpp"
 #include "harness/random.hpp"
 #include "harness/session.hpp"
 
 namespace warplab {
 
-// Both are NaN as a float and, twice over, as a double.
-inline constexpr std::uint32_t kPoison = 0xfff5a5a5;  // in outputs, until they are written
-inline constexpr std::uint32_t kGuard = 0xfffb6b6b;   // around every buffer
+// Around every buffer. Like kPoison, it is NaN as a float and, twice over, as a double.
+inline constexpr std::uint32_t kGuard = 0xfffb6b6b;
+
+// How much of a large output is looked at.
+enum class Scrutiny : std::uint8_t {
+  kEveryElement,
+  kSomeElements,    // on a card, once one call of the same kind has had every element checked
+  kWhatWasWritten,  // after a sample
+};
 
 struct Placement {
   std::size_t shift = 0;  // elements past a 256-byte boundary
@@ -55,6 +63,12 @@ class Device {
     return place<T>(name, count, Role::kBare, {}, placement);
   }
 
+  // Gives a bare buffer its contents, in the worker. On the emulator a large one gets a StandIn.
+  void fill(const Buffer<float>& buffer, const Filling& filling);
+  bool is_unfilled(const Buffer<float>& buffer) const { return unfilled_.contains(buffer.address); }
+  // Nothing for a buffer that has no StandIn.
+  std::optional<emulator::StandIn::State> ask_stand_in(const Buffer<float>& buffer);
+
   template <class T>
   std::vector<T> read(const Buffer<T>& buffer) {
     return values_from<T>(read_bytes({buffer.address, buffer.size * sizeof(T)}));
@@ -75,6 +89,9 @@ class Device {
   Activity run(const Step& step, const RunSettings& settings = {}) {
     return run(Steps{step}, settings);
   }
+  // On the emulator, runs only some blocks. Fails the case only for a fault that it has witnessed.
+  // Gives nothing, and starts over, if the sample went wrong in any other way.
+  std::optional<Activity> sample(const Steps& steps, const RunSettings& settings);
   // For set-up that a benchmark's peers need as well.
   void run_in_each_module(Step step);
   // As run, but an exception is the caller's to judge.
@@ -91,6 +108,8 @@ class Device {
 
   // A fresh worker, without the findings of the old one.
   void start_over();
+
+  Scrutiny scrutiny = Scrutiny::kEveryElement;  // until the next `begin`
 
  private:
   enum class Role : std::uint8_t { kInput, kUpdated, kOutput, kBare };
@@ -120,6 +139,10 @@ class Device {
   Random random_;
   std::string scenario_;
   std::vector<Guarded> guarded_;
+  std::set<Address> unfilled_;
+  std::set<Address> stand_ins_;
+  std::set<Address> on_host_;
+  bool in_doubt_ = false;
   Trace trace_;
   std::string printed_;
   std::vector<Finding> findings_;

@@ -1,13 +1,17 @@
-// Trials on the emulator. They run at their real size, but only a sample of each grid's blocks
-// does: that gives the counts for the cost model, and shows stray accesses and bad launches.
+// Timed trials on the emulator. The submission runs whole, has every element checked, and is
+// estimated from that run's counts. Samples serve for the grader's own kernels, and to see how much
+// of its memory traffic a block repeats.
 #pragma once
+
+#include <optional>
 
 #include "harness/trial.hpp"
 
 namespace warplab {
 
 Timing estimate_trial(Device& device, std::size_t size, const TrialMaker& make);
-void sample_at_scale(Device& device, std::size_t size, const TrialMaker& make);
-double estimate_steps(Device& device, const Steps& steps);
+
+// From a sample alone. Nothing when the steps cannot be sampled.
+std::optional<double> estimate_steps(Device& device, const Steps& steps);
 
 }  // namespace warplab

@@ -13,11 +13,16 @@ inline constexpr std::array<std::size_t, 12> kBoundarySizes{31,  32,  33,  127, 
                                                             255, 256, 257, 1023, 1024, 1025};
 inline constexpr std::array<std::size_t, 3> kPrimeSizes{97, 4099, 262'147};
 inline constexpr std::size_t kUsualSize = 50'000;
+inline constexpr std::size_t kLargeSize = 20'000'003;  // over 65,535 blocks of 256, and ragged
 inline constexpr std::size_t kTimedSize = std::size_t{1} << 26;
-inline constexpr std::size_t kSizePastIntMax = std::size_t{3} << 30;
+inline constexpr std::size_t kHalfABillion = 499'999'999;  // past any fixed grid, and within an int
+inline constexpr std::size_t kSizePast32Bits = (std::size_t{1} << 32) + (1 << 28) + 3;
 
 // "n = 50,000"
 std::string size_scenario(std::size_t n);
+
+// "50,000 floats", and whether they are only float-aligned.
+std::string floats_scenario(std::size_t n, Placement placement);
 
 // Fails a call that launched nothing, or that took more than a few partial results to the host.
 void expect_done_on_device(const Activity& activity, std::size_t input_bytes);
@@ -25,6 +30,10 @@ void expect_done_on_device(const Activity& activity, std::size_t input_bytes);
 // `succeeds` runs the task with the given settings, and checks its result. Fails if that result
 // is right even when no kernel runs.
 void expect_kernel_needed(Device& device, const std::function<void(const RunSettings&)>& succeeds);
+
+// From a call at size `n`: a size at which its launch needs more threads than it had, and more than
+// 65,535 blocks.
+std::size_t size_beyond_grid(const Activity& activity, std::size_t n);
 
 // Fails if running `cycle` again leaves more allocated. A buffer that is kept and reused is fine.
 void expect_no_leak(Device& device, const std::function<void()>& cycle);

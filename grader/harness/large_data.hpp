@@ -1,5 +1,8 @@
-// Buffers too large to send: filled on the device, and checked at positions drawn after the call.
+// Buffers too large to send: made on the device, and checked there as closely as Device::scrutiny
+// says.
 #pragma once
+
+#include <span>
 
 #include "harness/compare.hpp"
 
@@ -25,16 +28,33 @@ class Generated {
   std::uint64_t seed_ = 0;
 };
 
+// Gives the values from position `first` on. Several threads call it at once.
+using BulkReference = std::function<void(std::size_t first, std::span<Expected> values)>;
+
 class Sampler {
  public:
   explicit Sampler(Device& device);
 
-  // Looks at both ends and at thousands of random positions.
-  void expect_values(Device& device, const Buffer<float>& buffer, const Reference& reference,
-                     std::size_t columns = 0) const;
+  // A buffer too large for a StandIn to keep is never checked whole, but at both ends and at
+  // thousands of random positions.
+  void expect_in_bulk(Device& device, const Buffer<float>& buffer, const BulkReference& reference,
+                      std::size_t columns = 0) const;
+
+  // `reference` is as a Reference.
+  template <class OneValue>
+  void expect_values(Device& device, const Buffer<float>& buffer, const OneValue& reference,
+                     std::size_t columns = 0) const {
+    const auto in_bulk = [&](std::size_t first, std::span<Expected> values) {
+      for (Expected& value : values) value = reference(first++);
+    };
+    expect_in_bulk(device, buffer, in_bulk, columns);
+  }
+
   void expect_unchanged(Device& device, const Generated& input) const;
 
  private:
+  Observed observe_some(Device& device, const Buffer<float>& buffer) const;
+
   Buffer<std::uint64_t> positions_;
   Buffer<float> values_;
 };

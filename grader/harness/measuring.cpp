@@ -14,40 +14,36 @@ constexpr double kSettledUncertainty = 0.003;
 constexpr double kSecondsWorthSpending = 1.5;
 constexpr int kAttempts = 3;
 
-// A trial is first run this much smaller, to learn whether the code is too slow for the real one.
-constexpr std::size_t kRehearsalShrink = 256;
-constexpr std::size_t kSmallestRehearsal = 4096;
 constexpr double kLongestTimedCall = 0.25;
-constexpr double kLongestCheckedCall = 8;
+constexpr double kLongestCheckedCall = 10;
 
 // Calls to the driver vary far more than kernels do, and their tiers lie further apart.
 double tolerable_uncertainty(Clock clock) { return clock == Clock::kWall ? 0.15 : 0.03; }
 
-double run_verified(Device& device, const Trial& trial, const Steps& steps) {
-  trial.refresh();
-  const Activity activity = device.run(steps, {.clock = trial.clock});
-  trial.verify(activity);
-  return activity.seconds;
+double verified_seconds(Device& device, const Trial& trial, const Step& call) {
+  return run_verified(device, trial, call, {.clock = trial.clock}).seconds;
 }
 
 double predicted_seconds(Device& device, std::size_t size, const TrialMaker& make) {
-  if (size / kRehearsalShrink < kSmallestRehearsal) return 0;
+  if (!needs_rehearsal(size)) return 0;
   const Trial trial = set_up_trial(device, size / kRehearsalShrink, make);
-  const double first = run_verified(device, trial, {trial.submission});
-  return std::min(first, run_verified(device, trial, {trial.submission})) * kRehearsalShrink;
+  device.scrutiny = Scrutiny::kSomeElements;
+  const double first = verified_seconds(device, trial, trial.submission);
+  return std::min(first, verified_seconds(device, trial, trial.submission)) * kRehearsalShrink;
 }
 
 }  // namespace
 
 void race(Device& device, const Trial& trial, std::vector<Contender>& contenders, double seconds) {
   const auto time_once = [&](const Contender& contender) {
-    if (contender.verified) return run_verified(device, trial, contender.steps);
+    if (contender.verified) return verified_seconds(device, trial, contender.steps.front());
     return device.run(contender.steps, {.clock = trial.clock}).seconds;
   };
   for (Contender& contender : contenders) {
     contender.seconds = {};
     time_once(contender);  // loads the code and wakes the card
   }
+  device.scrutiny = Scrutiny::kSomeElements;
   const auto start = std::chrono::steady_clock::now();
   for (int round = 1; round <= kMostRounds; ++round) {
     bool settled = true;
@@ -63,8 +59,10 @@ void race(Device& device, const Trial& trial, std::vector<Contender>& contenders
 }
 
 Timing measure_trial(Device& device, std::size_t size, const TrialMaker& make) {
-  if (predicted_seconds(device, size, make) > kLongestTimedCall) size /= kRehearsalShrink;
-  const Trial trial = set_up_trial(device, size, make);
+  const double predicted = predicted_seconds(device, size, make);
+  const bool too_slow = predicted > kLongestTimedCall;
+  if (too_slow && predicted <= kLongestCheckedCall) run_at_scale(device, size, make);
+  const Trial trial = set_up_trial(device, too_slow ? size / kRehearsalShrink : size, make);
   const Limit limit = trial.limit();
   std::vector<Contender> contenders{{{trial.submission}, true}, {trial.baseline()}};
   for (const Steps& part : limit.parts) contenders.push_back({part});
@@ -95,6 +93,10 @@ Timing measure_trial(Device& device, std::size_t size, const TrialMaker& make) {
   for (std::size_t i = 2; i < contenders.size(); ++i) {
     timing.limit_seconds = std::max(timing.limit_seconds, contenders[i].seconds.median());
   }
+  if (too_slow && timing.speedup() > 1) {
+    throw std::runtime_error(
+        "the code was very slow at first and then fast. Is another program using the card?");
+  }
   return timing;
 }
 
@@ -103,7 +105,7 @@ void run_at_scale(Device& device, std::size_t size, const TrialMaker& make) {
     throw CaseSkipped("this code would take too long at that size");
   }
   const Trial trial = set_up_trial(device, size, make);
-  run_verified(device, trial, {trial.submission});
+  verified_seconds(device, trial, trial.submission);
 }
 
 double measure_steps(Device& device, const Steps& steps) {

@@ -13,7 +13,7 @@ struct Contender {
 };
 
 // Times the contenders in turn, round after round, until their medians are settled or
-// the time is up.
+// the time is up. Only the warm-up has every element checked.
 void race(Device& device, const Trial& trial, std::vector<Contender>& contenders, double seconds);
 
 // Throws std::runtime_error when the machine stays too noisy to time the grader's own code.

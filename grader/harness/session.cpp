@@ -12,6 +12,8 @@ namespace warplab {
 namespace {
 
 constexpr int kOutOfMemory = 2;
+// An emulated run with a work limit of its own is a large one, and gets this many times as long.
+constexpr std::uint64_t kLargeRunFactor = 20;
 
 // CUDA errors that no program causes: no device, devices unavailable, uncorrectable ECC or NVLink
 // errors, a driver mismatch, an unknown fault.
@@ -29,7 +31,7 @@ std::string demangle(const std::string& symbol) {
 }
 
 void Session::open() {
-  link_.emplace(job_.worker, job_.call_seconds);
+  link_.emplace(job_);
   for (const std::string& module : job_.modules) {
     const WorkerLink::Response loaded = exchange({Operation::kLoadModule}, module);
     if (loaded.reply.status == 0) continue;
@@ -45,12 +47,12 @@ void Session::open() {
   }
 }
 
-WorkerLink::Response Session::exchange(const Request& request, std::string_view payload) {
+WorkerLink::Response Session::exchange(Request request, std::string_view payload) {
+  if (request.seconds == 0) request.seconds = job_.call_seconds;
   if (!link_) throw std::logic_error("there is no worker");
   try {
     return link_->exchange(request, payload);
-  } catch (const CaseFailure&) {
-    saw_outside_kill_ |= link_->was_killed_from_outside();
+  } catch (const std::runtime_error&) {
     close();
     throw;
   }
@@ -72,7 +74,11 @@ WorkerLink::Response Session::request(const Request& request, std::string_view p
 
 Activity Session::run(const Steps& steps, const RunSettings& settings) {
   const std::string payload = std::string(bytes_of(settings)).append(bytes_of(steps));
-  const auto activity = value_from<Activity>(request({Operation::kRun}, payload).payload);
+  const Request run{
+      .operation = Operation::kRun,
+      .seconds = job_.call_seconds * (settings.work_limit != 0 ? kLargeRunFactor : 1)};
+  const auto activity = value_from<Activity>(request(run, payload).payload);
+  has_sampled_ |= settings.sample_work != 0;
   if (activity.cuda_error != 0) close();  // the error may be sticky
   if (is_machine_fault(activity.cuda_error)) {
     throw std::runtime_error("the card failed: " + from_name(activity.message));
@@ -84,16 +90,23 @@ void Session::collect() {
   if (!link_) return;
   trace_bytes_ += link_->take_trace();
   output_ += link_->take_output();
+  refused_bytes_ = std::max(refused_bytes_, link_->take_refused_bytes());
 }
 
 void Session::close() {
   collect();
   link_.reset();
+  has_sampled_ = false;
 }
 
 Trace Session::take_trace() {
   collect();
   return read_trace(std::exchange(trace_bytes_, {}));
+}
+
+std::uint64_t Session::take_refused_bytes() {
+  collect();
+  return std::exchange(refused_bytes_, 0);
 }
 
 std::string Session::take_output() {

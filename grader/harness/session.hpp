@@ -13,6 +13,9 @@ class Session {
  public:
   explicit Session(Job job) : job_(std::move(job)) {}
 
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+
   const Job& job() const { return job_; }
 
   // Starts a worker if there is none. A request that fails throws.
@@ -23,25 +26,27 @@ class Session {
 
   // The next request gets a fresh worker.
   void close();
-  bool is_open() const { return link_.has_value(); }
+  // Sampled blocks leave counters and flags half done, so that worker is fit for no whole run.
+  bool has_sampled() const { return has_sampled_; }
 
   // What the emulator saw and the program printed since these were last called.
   Trace take_trace();
   std::string take_output();
 
-  // True once a worker was killed by something other than the harness.
-  bool saw_outside_kill() const { return saw_outside_kill_; }
+  // As WorkerLink's.
+  std::uint64_t take_refused_bytes();
 
  private:
   void open();
-  WorkerLink::Response exchange(const Request& request, std::string_view payload);
+  WorkerLink::Response exchange(Request request, std::string_view payload);
   void collect();
 
   Job job_;
   std::optional<WorkerLink> link_;
+  bool has_sampled_ = false;
   std::string trace_bytes_;
   std::string output_;
-  bool saw_outside_kill_ = false;
+  std::uint64_t refused_bytes_ = 0;
 };
 
 // "fast_sum(float const*, unsigned long, float*, void*)"

@@ -4,6 +4,7 @@
 
 #include "harness/estimating.hpp"
 #include "harness/measuring.hpp"
+#include "harness/probing.hpp"
 
 namespace warplab {
 namespace {
@@ -17,7 +18,18 @@ Trial set_up_trial(Device& device, std::size_t size, const TrialMaker& make) {
   device.begin("");
   Trial trial = make(device, size);
   device.describe(trial.description);
+  for (const Buffer<float>& buffer : trial.covered) {
+    if (device.is_unfilled(buffer)) device.fill(buffer, {Pattern::kPoisoned});
+  }
   return trial;
+}
+
+Activity run_verified(Device& device, const Trial& trial, const Step& call,
+                      const RunSettings& settings) {
+  trial.refresh();
+  const Activity activity = device.run(call, settings);
+  trial.verify(activity);
+  return activity;
 }
 
 void time_trial(Device& device, const std::string& name, std::size_t size, const TrialMaker& make) {
@@ -36,31 +48,23 @@ void time_trial(Device& device, const std::string& name, std::size_t size, const
 }
 
 void check_at_scale(Device& device, std::size_t size, const TrialMaker& make) {
+  if (device.session().job().emulated) return emulate_at_scale(device, size, make);
   try {
-    if (device.session().job().emulated) {
-      sample_at_scale(device, size, make);
-    } else {
-      run_at_scale(device, size, make);
-    }
+    run_at_scale(device, size, make);
   } catch (const OutOfDeviceMemory& error) {
     throw CaseSkipped(error.what());
-  } catch (const CaseFailure& failure) {
+  } catch (const CaseFailure&) {
     // Working memory as large as the input is no mistake, and whether it fits depends on the card.
-    device.gather_findings();
-    std::string evidence = device.printed() + failure.what();
-    for (const Finding& finding : device.findings()) evidence += finding.message;
-    if (evidence.find("out of memory") == std::string::npos &&
-        evidence.find("cudaErrorMemoryAllocation") == std::string::npos) {
-      throw;
-    }
+    if (device.session().take_refused_bytes() == 0) throw;
     device.start_over();
-    throw CaseSkipped("there is no room for this code's working memory at that size");
+    throw CaseSkipped("the card has no room for this code's working memory at that size");
   }
 }
 
 double rough_seconds(Device& device, const Steps& steps) {
-  return device.session().job().emulated ? estimate_steps(device, steps)
-                                         : measure_steps(device, steps);
+  if (!device.session().job().emulated) return measure_steps(device, steps);
+  if (const std::optional<double> seconds = estimate_steps(device, steps)) return *seconds;
+  throw CaseSkipped("this code cannot be estimated from a few of its blocks");
 }
 
 Limit copy_limit(Device& device, std::size_t bytes) {

@@ -1,4 +1,4 @@
-// One large problem, set up once and run many times: timed on a card, sampled on the emulator.
+// One large problem, set up once and run many times: timed on a card, counted on the emulator.
 #pragma once
 
 #include <functional>
@@ -21,7 +21,7 @@ struct Trial {
   Step submission;
   std::function<Steps()> baseline;  // these two may allocate, and are called only when timing
   std::function<Limit()> limit;
-  std::function<void()> refresh;                // makes new inputs
+  std::function<void()> refresh = [] {};        // makes new inputs
   std::function<void(const Activity&)> verify;  // checks the submission's last result
   std::vector<Buffer<float>> covered;           // what any right answer touches from end to end
 };
@@ -31,10 +31,20 @@ using TrialMaker = std::function<Trial(Device&, std::size_t size)>;
 
 Trial set_up_trial(Device& device, std::size_t size, const TrialMaker& make);
 
-// Adds a Timing called `name` to the verdict: measured on a card, estimated on the emulator.
+// One call of the submission, with new inputs before it and the trial's check after.
+Activity run_verified(Device& device, const Trial& trial, const Step& call,
+                      const RunSettings& settings);
+
+// A trial is first run this much smaller, to learn how long the real size will take.
+inline constexpr std::size_t kRehearsalShrink = 256;
+constexpr bool needs_rehearsal(std::size_t size) { return size / kRehearsalShrink >= 4096; }
+
+// Adds a Timing called `name` to the verdict: measured on a card, estimated on the emulator. On
+// both, a call has run whole at that size and had every element checked.
 void time_trial(Device& device, const std::string& name, std::size_t size, const TrialMaker& make);
 
-// Checks one call at a size that may not fit: the case is skipped if it does not.
+// Checks one call at any size. The emulator samples a call that is too large to run whole, as
+// harness/probing.hpp says. A card that has no room or no time for it skips the case.
 void check_at_scale(Device& device, std::size_t size, const TrialMaker& make);
 
 // A quick figure for a chart, on the same basis as time_trial's. Checks no result.

@@ -1,6 +1,7 @@
 // What one run of a task's checks, on one back end, found.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -57,10 +58,23 @@ struct PointerGraph {
   std::vector<Node> nodes;
 };
 
+enum class CaseOutcome : std::uint8_t {
+  kPassed,
+  kFailed,
+  kNotRun,   // because of an earlier failure
+  kSkipped,  // it cannot run here, and counts neither way
+};
+
+struct CaseResult {
+  std::string name;
+  std::size_t part = 0;  // of the task's points
+  CaseOutcome outcome{};
+  std::string reason;  // why it did not run
+};
+
 struct Verdict {
-  int cases_passed = 0;
-  int cases_failed = 0;
-  std::vector<std::string> skipped;
+  std::vector<CaseResult> cases;
+  std::string now_running;  // a large case; empty in the last verdict
   std::vector<Failure> failures;
   std::vector<Finding> findings;
   std::vector<Unsupported> unsupported;
@@ -71,6 +85,12 @@ struct Verdict {
   std::vector<std::string> notes;
   std::string review;
   std::string machine_fault;  // not empty: nothing else here can be trusted
+  bool interrupted = false;   // and another try may go better
+
+  int count(CaseOutcome outcome) const {
+    return static_cast<int>(std::count_if(
+        cases.begin(), cases.end(), [&](const CaseResult& one) { return one.outcome == outcome; }));
+  }
 };
 
 }  // namespace warplab

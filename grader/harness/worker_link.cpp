@@ -6,16 +6,19 @@
 #include <sys/socket.h>
 
 #include <array>
-#include <chrono>
 #include <csignal>
 
 #include "harness/errors.hpp"
+#include "support/guard_status.hpp"
+#include "support/patience.hpp"
 #include "worker/bytes.hpp"
 
 namespace warplab {
 namespace {
 
-constexpr int kStartSeconds = 120;
+// The worker keeps its own time. Waiting this much longer means that it is not being run.
+constexpr std::uint64_t kPatienceFactor = 10;
+constexpr std::uint64_t kLeastPatienceSeconds = 120;
 constexpr std::size_t kMostOutputBytes = 16 << 10;
 constexpr std::size_t kMostTraceBytes = 128 << 20;
 constexpr std::size_t kMostReplyBytes = 256 << 20;
@@ -28,6 +31,7 @@ void read_waiting(const Descriptor& pipe, std::string& text, std::size_t most_by
   }
 }
 
+// Empty for a signal that only another process sends: a task may not send any.
 std::string cause_of(int signal) {
   switch (signal) {
     case SIGSEGV:
@@ -38,16 +42,17 @@ std::string cause_of(int signal) {
       return "the program aborted";
     case SIGFPE:
       return "host code divided an integer by zero";
-    case SIGKILL:
-      return "the program was killed, most likely for using too much memory";
-    default:
+    case SIGILL:
+    case SIGTRAP:
       return fmt::format("the program died of signal {} ({})", signal, ::strsignal(signal));
+    default:
+      return {};
   }
 }
 
 }  // namespace
 
-WorkerLink::WorkerLink(const Command& command, int call_seconds) : call_seconds_(call_seconds) {
+WorkerLink::WorkerLink(const Job& job) : job_(job) {
   std::array<int, 2> ends{-1, -1};
   ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
   channel_ = Descriptor(ends[0], "cannot make a socket for the worker");
@@ -55,15 +60,15 @@ WorkerLink::WorkerLink(const Command& command, int call_seconds) : call_seconds_
     const Descriptor far_end(ends[1], {});
     const Descriptor nothing(::open("/dev/null", O_RDONLY | O_CLOEXEC), "cannot open /dev/null");
     process_ = std::make_unique<Process>(
-        command, std::map<int, int>{{0, nothing.get()},
-                                    {1, output_pipe_.writer.get()},
-                                    {2, output_pipe_.writer.get()},
-                                    {kChannelDescriptor, far_end.get()},
-                                    {kTraceDescriptor, trace_pipe_.writer.get()}});
+        job.worker, std::map<int, int>{{0, nothing.get()},
+                                       {1, output_pipe_.writer.get()},
+                                       {2, output_pipe_.writer.get()},
+                                       {kChannelDescriptor, far_end.get()},
+                                       {kTraceDescriptor, trace_pipe_.writer.get()}});
   }
   std::string problem;
   try {
-    const Response ready = converse({}, kStartSeconds);
+    const Response ready = converse({}, 0);
     if (ready.reply.status == 0) return;
     problem = ready.payload;
   } catch (const CaseFailure& failure) {
@@ -74,25 +79,27 @@ WorkerLink::WorkerLink(const Command& command, int call_seconds) : call_seconds_
 
 WorkerLink::Response WorkerLink::exchange(Request request, std::string_view payload) {
   request.payload_bytes = payload.size();
-  return converse(std::string(bytes_of(request)).append(payload), call_seconds_);
+  return converse(std::string(bytes_of(request)).append(payload), request.seconds);
 }
 
-WorkerLink::Response WorkerLink::converse(std::string_view outgoing, int seconds) {
-  using Steady = std::chrono::steady_clock;
-  const auto deadline = Steady::now() + std::chrono::seconds(seconds);
+WorkerLink::Response WorkerLink::converse(std::string_view outgoing, std::uint64_t seconds) {
+  Patience patience(std::max(kLeastPatienceSeconds, kPatienceFactor * seconds));
   std::string incoming;
   std::array<char, 65536> chunk;
   for (;;) {
     const auto reply = value_from<Reply>(incoming);
     if (reply.payload_bytes > kMostReplyBytes) throw CaseFailure("crash", "the worker was damaged");
+    if (incoming.size() >= sizeof reply && reply.status == kNoRoomNotice) {
+      refused_bytes_ = reply.address;
+      incoming.erase(0, sizeof reply);
+      continue;
+    }
     if (incoming.size() >= sizeof reply + reply.payload_bytes) {
       drain();
-      return {reply, incoming.substr(sizeof reply)};
+      return {reply, std::move(incoming.erase(0, sizeof reply))};
     }
-    if (Steady::now() > deadline) {
-      process_->kill();
-      throw CaseFailure("hang", fmt::format("the call did not return within {} seconds", seconds));
-    }
+    incoming.reserve(sizeof reply + reply.payload_bytes);
+    if (patience.has_run_out()) throw Interrupted("the machine does not let the worker run");
     const short wanted = outgoing.empty() ? POLLIN : POLLIN | POLLOUT;
     std::array<pollfd, 3> watched{{{channel_.get(), wanted},
                                    {output_pipe_.reader.get(), POLLIN},
@@ -101,7 +108,7 @@ WorkerLink::Response WorkerLink::converse(std::string_view outgoing, int seconds
     if (watched[1].revents != 0 || watched[2].revents != 0) drain();
     if ((watched[0].revents & (POLLIN | POLLHUP | POLLERR)) != 0) {
       const ssize_t count = ::recv(channel_.get(), chunk.data(), chunk.size(), 0);
-      if (count <= 0) report_death();
+      if (count <= 0) report_death(seconds, patience.has_been_paused());
       incoming.append(chunk.data(), count);
     } else if ((watched[0].revents & POLLOUT) != 0) {
       const ssize_t count =
@@ -116,16 +123,28 @@ void WorkerLink::drain() {
   read_waiting(trace_pipe_.reader, trace_, kMostTraceBytes);
 }
 
-void WorkerLink::report_death() {
+void WorkerLink::report_death(std::uint64_t seconds, bool was_paused) {
   // A worker that only closed its channel must not be waited for without end.
-  const Ending ending = process_->wait_or_kill(5);
+  Ending ending = process_->wait_or_kill(5);
   drain();
-  // A sandbox turns a signal into an exit status.
-  const bool wrapped = ending.exit_code > 128 && ending.exit_code < 128 + NSIG;
-  const int signal = wrapped ? ending.exit_code - 128 : ending.signal;
-  killed_from_outside_ = signal == SIGKILL;
-  if (signal != 0) throw CaseFailure("crash", cause_of(signal));
-  throw CaseFailure("crash", fmt::format("the program called exit({})", ending.exit_code));
+  if (job_.confined && ending.exit_code == kStoppedAtLimit) {
+    throw CaseFailure("crash", "the program was stopped for using too much memory or disk");
+  }
+  if (job_.confined && ending.exit_code > kBySignal) ending.signal = ending.exit_code - kBySignal;
+  if (ending.signal == 0) {
+    throw CaseFailure("crash", fmt::format("the program called exit({})", ending.exit_code));
+  }
+  if (ending.signal == kOutOfTimeSignal) {
+    // It may only have waited for us to read what it printed.
+    if (was_paused) throw Interrupted("the grader was paused");
+    throw CaseFailure("hang", fmt::format("the call did not return within {} seconds", seconds));
+  }
+  if (const std::string cause = cause_of(ending.signal); !cause.empty()) {
+    throw CaseFailure("crash", cause);
+  }
+  throw Interrupted(
+      fmt::format("the worker was killed from outside ({}), perhaps for lack of memory",
+                  ::strsignal(ending.signal)));
 }
 
 }  // namespace warplab

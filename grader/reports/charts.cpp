@@ -41,7 +41,9 @@ std::string ladder_html(const Timing& timing, const Speed& speed) {
         R"(<tr class="{}"><td>{}<td>{}<td class="number">{}<td class="number">{}<td>)"
         R"(<span class="bar" style="width:{:.1f}%"></span>)",
         rung.yours ? "yours" : "", escape_html(rung.label), rung.points_html,
-        duration_text(rung.seconds), speedup_text(timing.baseline_seconds / rung.seconds),
+        duration_text(rung.seconds, timing, speed),
+        // A tier's own ratio must not come out a rounding error short.
+        speedup_text(timing.baseline_seconds / rung.seconds * (rung.yours ? 1 : 1 + 1e-12), speed),
         100 * rungs.back().seconds / rung.seconds);
   }
   html += "</table>\n";

@@ -51,11 +51,29 @@ std::string failures_html(const std::vector<Failure>& failures) {
   return "<h3>Failing cases</h3>\n" + shown;
 }
 
+std::string parts_html(const TaskResult& result) {
+  std::string html;
+  for (const PartResult& part : result.parts) {
+    std::string cases;
+    for (const auto& [names, outcome] : {std::pair{&part.failed, "failed"},
+                                         {&part.not_run, "not run"},
+                                         {&part.passed, "passed"}}) {
+      for (const std::string& name : *names) cases += fmt::format("{}: {}\n", outcome, name);
+    }
+    html += folded_html(
+        fmt::format("{}: {}/{} points, {}", part.name.empty() ? "correctness" : part.name,
+                    part.points, part.max_points, part_text(part, result)),
+        message_html(cases));
+  }
+  return html;
+}
+
 std::string task_html(const TaskResult& result) {
   std::string html = fmt::format(
       "<h2 id=\"{0}\">{1}/{0}: {2}</h2>\n<p><b>{3} points</b>, {4}</p>\n", escape_html(result.task),
       escape_html(result.lab), escape_html(result.title), score_text(result), verdict_html(result));
   for (const std::string& note : result.notes) html += "<p>" + escape_html(note) + "</p>\n";
+  html += parts_html(result);
   if (!result.skipped.empty()) {
     html += folded_html(counted(result.skipped.size(), "case") + " not run",
                         message_html(join(result.skipped, "\n")));

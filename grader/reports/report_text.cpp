@@ -74,15 +74,29 @@ std::string failures_text(const TaskResult& result, const TextStyle& style) {
   return text + (text.empty() ? "Failing: " : "Also failing: ") + some_of(others) + "\n";
 }
 
+std::string parts_text(const TaskResult& result, const TextStyle& style) {
+  if (result.correct || result.parts.size() < 2) return "";
+  std::string text;
+  for (const PartResult& part : result.parts) {
+    const bool earned = part.points == part.max_points;
+    text += fmt::format("  {} {:<18} {:>2}/{:<2}  {}\n",
+                        style.paint(earned ? Ink::kGreen : Ink::kRed, earned ? "✓" : "✗"),
+                        printable(part.name), part.points, part.max_points,
+                        printable(part_text(part, result)));
+  }
+  return style.paint(Ink::kBold, "Points for correctness:") + "\n" + text;
+}
+
 std::string speed_text(const Speed& speed, const TextStyle& style) {
   std::string text;
   for (const Timing& timing : speed.workloads) {
-    text += printable(timing_text(timing, speed.basis)) + "\n";
+    text += printable(timing_text(timing, speed)) + "\n";
     for (const TierResult& tier : speed.tiers) {
       if (tier.reached || !is_tier_of(tier, timing, speed)) continue;
       text += fmt::format("  {} {}, which is {} or less, for {}\n",
                           style.paint(Ink::kBold, "Next tier:"), printable(tier.rule),
-                          duration_text(tier.seconds), counted(tier.points, "more point"));
+                          duration_text(tier.seconds, timing, speed),
+                          counted(tier.points, "more point"));
       break;
     }
   }
@@ -125,7 +139,7 @@ std::string task_text(const TaskResult& result, const TextStyle& base_style) {
   }
   const std::vector<Finding> problems = problems_of(result);
   text += problems.empty() ? indented(result.explanation) : problems_text(problems, style);
-  text += failures_text(result, style);
+  text += failures_text(result, style) + parts_text(result, style);
   if (result.speed) text += speed_text(*result.speed, style);
   if (result.correct && !result.full_marks()) {
     for (std::size_t i = 0; i < std::min(result.advice.size(), kAdviceShown); ++i) {
@@ -135,6 +149,17 @@ std::string task_text(const TaskResult& result, const TextStyle& base_style) {
   if (result.correct && !result.skipped.empty())
     text += "Skipped: " + some_of(result.skipped) + "\n";
   return text + notes_text(result, "Note: ");
+}
+
+std::string early_text(const TaskResult& so_far, const TextStyle& base_style) {
+  if (so_far.failures.empty()) {
+    return fmt::format("{}: the small cases pass. Now the large ones.\n", so_far.task);
+  }
+  TextStyle style = base_style;
+  style.sources = &so_far.sources;
+  return fmt::format("{}: a small case fails. The large ones still run, for their own points.\n",
+                     so_far.task) +
+         problems_text(problems_of(so_far), style) + failures_text(so_far, style);
 }
 
 const TaskResult* first_to_fix(const Report& report) {

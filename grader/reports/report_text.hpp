@@ -20,4 +20,7 @@ const TaskResult* first_to_fix(const Report& report);
 // The first task to fix in detail, then a row for each task, the total, the back end and the seed.
 std::string report_text(const Report& report, const TextStyle& style = {});
 
+// What the small cases showed, for while the large ones run.
+std::string early_text(const TaskResult& so_far, const TextStyle& style);
+
 }  // namespace warplab

@@ -68,24 +68,34 @@ Progress::~Progress() {
   if (is_terminal(STDERR_FILENO)) std::fputs(kEraseLine.data(), stderr);
 }
 
-void Progress::start(const std::string& job) {
+void Progress::show(const std::string& job, const std::string& step) {
   const std::lock_guard lock(mutex_);
-  running_.push_back(job);
+  running_[job] = step;
   draw();
 }
 
 void Progress::finish(const std::string& job) {
   const std::lock_guard lock(mutex_);
-  std::erase(running_, job);
+  running_.erase(job);
   ++finished_;
+  draw();
+}
+
+void Progress::say(const std::string& text) {
+  const std::lock_guard lock(mutex_);
+  fmt::print(stderr, "{}{}", is_terminal(STDERR_FILENO) ? kEraseLine : "", text);
   draw();
 }
 
 void Progress::draw() const {
   if (!is_terminal(STDERR_FILENO)) return;
+  std::vector<std::string> jobs;
+  jobs.reserve(running_.size());
+  for (const auto& [job, step] : running_)
+    jobs.push_back(step.empty() ? job : fmt::format("{}: {}", job, step));
   // A line that wraps could not be erased.
   const std::string line =
-      fmt::format("{} [{}/{}] {}", activity_, finished_, total_, join(running_, ", "));
+      fmt::format("{} [{}/{}] {}", activity_, finished_, total_, join(jobs, ", "));
   fmt::print(stderr, "{}{}", kEraseLine, shortened(printable(line), 72));
 }
 

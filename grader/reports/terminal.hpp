@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -34,7 +35,7 @@ std::string shortened(std::string_view text, std::size_t bytes);
 // Broken at spaces into lines of 80 columns, all but the first indented.
 std::string wrapped(std::string_view text, std::size_t indent);
 
-// A count of finished jobs on stderr, erased at the end. Silent unless stderr is a terminal.
+// A count of finished jobs on stderr, erased at the end. Only on a terminal.
 class Progress {
  public:
   Progress(std::string activity, std::size_t total);
@@ -42,8 +43,11 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  void start(const std::string& job);
+  // Starts the job, or says which step it has come to.
+  void show(const std::string& job, const std::string& step = "");
   void finish(const std::string& job);
+  // Lines that stay, in a log too.
+  void say(const std::string& text);
 
  private:
   void draw() const;
@@ -51,7 +55,7 @@ class Progress {
   std::string activity_;
   std::size_t total_;
   std::size_t finished_ = 0;
-  std::vector<std::string> running_;
+  std::map<std::string, std::string> running_;  // each job's step
   std::mutex mutex_;
 };
 

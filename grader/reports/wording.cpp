@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 
 #include "reports/compile_errors.hpp"
 #include "support/files.hpp"
@@ -11,15 +12,63 @@
 
 namespace warplab {
 
-std::string duration_text(double seconds) {
-  if (seconds >= 1) return fmt::format("{:.2f} s", seconds);
+namespace {
+
+constexpr int kMostDecimals = 9;
+
+// Rounded down, with `decimals` or as many more as it takes to stay at or above each bound that the
+// value has reached. So the text is on the same side of every bound as the value.
+std::string rounded_down(double value, int decimals, const std::vector<double>& bounds) {
+  for (;; ++decimals) {
+    const double scale = std::pow(10, decimals);
+    double shown = std::round(value * scale) / scale;
+    if (shown > value) shown = (std::round(value * scale) - 1) / scale;
+    const auto is_between = [&](double bound) { return shown < bound && bound <= value; };
+    if (decimals == kMostDecimals || std::none_of(bounds.begin(), bounds.end(), is_between)) {
+      return fmt::format("{:.{}f}", shown, decimals);
+    }
+  }
+}
+
+// The numbers in the rules of the tiers: "2× the baseline", "85% of copy bandwidth".
+std::vector<double> tier_bounds(const Speed& speed) {
+  std::vector<double> bounds;
+  bounds.reserve(speed.tiers.size());
+  for (const TierResult& tier : speed.tiers) bounds.push_back(std::atof(tier.rule.c_str()));
+  return bounds;
+}
+
+std::string with_decimals(double seconds, int more) {
+  if (seconds >= 1) return fmt::format("{:.{}f} s", seconds, 2 + more);
   const double microseconds = seconds * 1e6;
-  if (microseconds < 100) return fmt::format("{:.1f} µs", microseconds);
+  if (microseconds < 100) return fmt::format("{:.{}f} µs", microseconds, 1 + more);
+  if (more > 0) return fmt::format("{:.{}f} µs", microseconds, more);
   return with_commas(static_cast<std::uint64_t>(std::llround(microseconds))) + " µs";
 }
 
-std::string speedup_text(double speedup) {
-  return fmt::format("{:.{}f}×", speedup, speedup >= 100 ? 0 : speedup >= 10 ? 1 : 2);
+}  // namespace
+
+std::string duration_text(double seconds) { return with_decimals(seconds, 0); }
+
+std::string duration_text(double seconds, const Timing& timing, const Speed& speed) {
+  int more = 0;
+  for (const TierResult& tier : speed.tiers) {
+    if (tier.reached || !is_tier_of(tier, timing, speed)) continue;
+    while (more < kMostDecimals &&
+           with_decimals(tier.seconds, more) == with_decimals(timing.seconds, more)) {
+      ++more;
+    }
+  }
+  return with_decimals(seconds, more);
+}
+
+std::string speedup_text(double speedup, const Speed& speed) {
+  return rounded_down(speedup,
+                      speedup >= 100  ? 0
+                      : speedup >= 10 ? 1
+                                      : 2,
+                      tier_bounds(speed)) +
+         "×";
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
@@ -40,8 +89,8 @@ std::string verdict_text(const TaskResult& result) {
   switch (result.status) {
     case Status::kPassed:
       if (!result.speed) return "correct";
-      return fmt::format("correct, {} the baseline ({})", speedup_text(result.speed->speedup),
-                         result.speed->basis);
+      return fmt::format("correct, {} the baseline ({})",
+                         speedup_text(result.speed->speedup, *result.speed), result.speed->basis);
     case Status::kFailed:
       if (result.cases_failed == 0) return "fails";
       return fmt::format(
@@ -66,14 +115,25 @@ std::string backend_text(const Report& report) {
   return report.card.empty() ? "the " + report.backend : "the GPU (" + report.card + ")";
 }
 
-std::string timing_text(const Timing& timing, const std::string& basis) {
-  std::string text =
-      fmt::format("{}: {} {}, {} the baseline", timing.description, duration_text(timing.seconds),
-                  basis, speedup_text(timing.speedup()));
+std::string timing_text(const Timing& timing, const Speed& speed) {
+  std::string text = fmt::format("{}: {} {}, {} the baseline", timing.description,
+                                 duration_text(timing.seconds, timing, speed), speed.basis,
+                                 speedup_text(timing.speedup(), speed));
   if (timing.limit_seconds > 0) {
-    text += fmt::format(", {:.0f}% of {}", std::floor(100 * timing.share()), timing.limit_name);
+    text += fmt::format(", {}% of {}", rounded_down(100 * timing.share(), 0, tier_bounds(speed)),
+                        timing.limit_name);
   }
   return text;
+}
+
+std::string part_text(const PartResult& part, const TaskResult& result) {
+  const std::size_t cases = part.passed.size() + part.failed.size() + part.not_run.size();
+  std::string text = fmt::format("{} of {} passed", part.passed.size(), counted(cases, "case"));
+  if (!part.not_run.empty()) text += fmt::format(", {} not run", part.not_run.size());
+  if (part.passed.size() < cases || part.points == part.max_points) return text;
+  const PartResult& first = result.parts.front();
+  return text + (first.failed.empty() ? "; no part counts while the code avoids the task"
+                                      : "; counts once \"" + first.name + "\" passes");
 }
 
 bool is_tier_of(const TierResult& tier, const Timing& timing, const Speed& speed) {

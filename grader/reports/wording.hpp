@@ -9,8 +9,11 @@
 
 namespace warplab {
 
-std::string duration_text(double seconds);                        // "287 µs"
-std::string speedup_text(double speedup);                         // "2.4×"
+std::string duration_text(double seconds);  // "287 µs"
+// With enough digits to tell the timing from each tier that it misses.
+std::string duration_text(double seconds, const Timing& timing, const Speed& speed);
+// "2.4×". It never shows a tier as reached that is not, or the other way round.
+std::string speedup_text(double speedup, const Speed& speed = {});
 std::string counted(std::uint64_t count, std::string_view noun);  // "1 case", "3 cases"
 
 std::string score_text(const TaskResult& result);    // "30/70"
@@ -19,7 +22,9 @@ std::string verdict_text(const TaskResult& result);  // "fails 3 of 14 cases"
 std::string backend_text(const Report& report);      // "the emulator", "the GPU (NVIDIA H100)"
 
 // "67,108,864 floats: 287 µs estimated, 93× the baseline, 89% of copy bandwidth"
-std::string timing_text(const Timing& timing, const std::string& basis);
+std::string timing_text(const Timing& timing, const Speed& speed);
+
+std::string part_text(const PartResult& part, const TaskResult& result);  // "3 of 4 cases passed"
 
 // A tier with no workload of its own is on the first.
 bool is_tier_of(const TierResult& tier, const Timing& timing, const Speed& speed);

@@ -4,15 +4,16 @@
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <csignal>
 
 #include "support/descriptor.hpp"
+#include "support/patience.hpp"
 
 namespace warplab {
 namespace {
@@ -58,6 +59,10 @@ Process::Process(const Command& command, const std::map<int, int>& descriptors) 
   if (id_ == 0) {
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (descriptors.contains(STDIN_FILENO)) ::setpgid(0, 0);
+    if (const rlim_t seconds = command.processor_seconds; seconds > 0) {
+      const rlimit limit{seconds, seconds};
+      ::setrlimit(RLIMIT_CPU, &limit);
+    }
     for (const auto& [number, source] : sources) ::dup2(source.get(), number);
     if (command.directory.empty() || ::chdir(command.directory.c_str()) == 0) {
       ::execvpe(argv[0], argv.data(), envp.data());
@@ -85,7 +90,11 @@ void Process::kill() const {
 Ending Process::wait() {
   if (id_ == 0) return ending_;
   int status = 0;
-  TEMP_FAILURE_RETRY(::waitpid(id_, &status, 0));
+  rusage usage{};
+  TEMP_FAILURE_RETRY(::wait4(id_, &status, 0, &usage));
+  for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
+    ending_.processor_seconds += static_cast<double>(time.tv_sec) + 1e-6 * time.tv_usec;
+  }
   id_ = 0;
   if (WIFSIGNALED(status)) {
     ending_.signal = WTERMSIG(status);
@@ -107,7 +116,6 @@ Ending Process::wait_or_kill(double seconds) {
 }
 
 Outcome run_process(const Command& command, const RunOptions& options) {
-  using Clock = std::chrono::steady_clock;
   const Descriptor input(::memfd_create("input", MFD_CLOEXEC), "cannot hold a program's input");
   input.write_all(options.input);
   ::lseek(input.get(), 0, SEEK_SET);
@@ -119,10 +127,9 @@ Outcome run_process(const Command& command, const RunOptions& options) {
   Outcome outcome;
   const std::array texts{&outcome.output, &outcome.errors};
   std::array<pollfd, 2> watched{{{pipes[0].reader.get(), POLLIN}, {pipes[1].reader.get(), POLLIN}}};
-  const auto start = Clock::now();
+  Patience patience(options.seconds);
   while (watched[0].fd >= 0 || watched[1].fd >= 0) {
-    const std::chrono::duration<double> elapsed = Clock::now() - start;
-    if (options.seconds > 0 && elapsed.count() > options.seconds) {
+    if (options.seconds > 0 && patience.has_run_out()) {
       outcome.timed_out = true;
       process.kill();
       break;
@@ -131,6 +138,11 @@ Outcome run_process(const Command& command, const RunOptions& options) {
     for (std::size_t i = 0; i < pipes.size(); ++i) {
       if (watched[i].revents != 0 && !pipes[i].reader.read_some(*texts[i])) watched[i].fd = -1;
       texts[i]->resize(std::min(texts[i]->size(), options.output_bytes));
+    }
+    for (std::size_t end = 0;
+         options.on_line && (end = outcome.output.find('\n')) != std::string::npos;) {
+      options.on_line(std::string_view(outcome.output).substr(0, end));
+      outcome.output.erase(0, end + 1);
     }
   }
   static_cast<Ending&>(outcome) = process.wait();

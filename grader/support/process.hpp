@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <map>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -12,10 +13,16 @@
 
 namespace warplab {
 
+// The machine got in the way, and may not the next time: a process was killed or paused.
+struct Interrupted : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 struct Command {
   std::vector<std::string> arguments;              // the first is looked up in PATH
   std::map<std::string, std::string> environment;  // on top of ours
   std::string directory;                           // empty for ours
+  int processor_seconds = 0;  // for it, and for each process that it starts; 0 for no limit
 };
 
 // What a command that handles untrusted code needs, beyond the system and the toolkit.
@@ -30,7 +37,8 @@ using Confinement = std::function<Command(const Command&, const Access&)>;
 
 struct Ending {
   int exit_code = 0;
-  int signal = 0;  // not 0 when a signal ended it
+  int signal = 0;                // not 0 when a signal ended it
+  double processor_seconds = 0;  // with those of the processes that it waited for
 
   bool succeeded() const { return exit_code == 0 && signal == 0; }
 };
@@ -57,8 +65,9 @@ class Process {
 
 struct RunOptions {
   std::string input;
-  double seconds = 0;                   // 0 for no limit
-  std::size_t output_bytes = 64 << 20;  // of each stream; the rest is dropped
+  double seconds = 0;                                  // 0 for no limit; a pause does not count
+  std::size_t output_bytes = 64 << 20;                 // of each stream; the rest is dropped
+  std::function<void(std::string_view line)> on_line;  // not empty: gets stdout as it comes
 };
 
 struct Outcome : Ending {

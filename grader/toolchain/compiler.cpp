@@ -1,9 +1,13 @@
 #include "toolchain/compiler.hpp"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
+#include <algorithm>
+#include <optional>
 #include <stdexcept>
 
+#include "support/guard_status.hpp"
 #include "support/text.hpp"
 #include "toolchain/installation.hpp"
 
@@ -12,6 +16,8 @@ namespace {
 
 constexpr std::size_t kMessageBytes = 64 << 10;
 constexpr std::uintmax_t kRoomToCompile = 256 << 20;
+constexpr double kShareOfLimitSeen = 0.95;  // the kernel accounts for time in two ways
+constexpr double kPatienceFactor = 10;      // by the clock, beside the limit on processor time
 
 std::string cache_key(const Command& command, const Build& build) {
   std::string identity = installation().toolkit_version + '\n' + join(command.arguments, "\n");
@@ -21,9 +27,17 @@ std::string cache_key(const Command& command, const Build& build) {
   return sha256(identity).substr(0, 32);
 }
 
-Built read_entry(const fs::path& entry, const Build& build) {
-  const fs::path output = entry / build.output_name;
-  return {fs::exists(output) ? output : fs::path(), read_file(entry / "messages")};
+// Nothing when the entry is missing or damaged.
+std::optional<Built> read_entry(const fs::path& entry, const Build& build) {
+  try {
+    const fs::path output = entry / build.output_name;
+    if (sha256(read_file(output)) == read_file(entry / "sha256")) {
+      return Built{output, read_file(entry / "messages")};
+    }
+  } catch (const std::system_error&) {
+    // It is made again.
+  }
+  return std::nullopt;
 }
 
 void erase_all(std::string& text, const std::string& unwanted) {
@@ -32,17 +46,18 @@ void erase_all(std::string& text, const std::string& unwanted) {
   }
 }
 
-// Such a failure says nothing about the code. The sandbox's own limits do.
-bool was_killed_from_outside(const Outcome& outcome) {
-  if (outcome.timed_out || outcome.errors.find("stopped for using") != std::string::npos)
-    return false;
-  for (const std::string_view line : split_lines(outcome.errors)) {
-    if (line == "Killed" || line.ends_with(": Killed signal terminated program cc1plus") ||
-        (line.starts_with("nvcc error") && line.find("signal 9") != std::string_view::npos)) {
-      return true;
-    }
-  }
-  return outcome.signal != 0;
+// A compiler that was killed fails too, but finds no fault with the code.
+bool reports_an_error(const std::string& messages) {
+  const std::vector<std::string_view> lines = split_lines(messages);
+  return std::any_of(lines.begin(), lines.end(), [](std::string_view text) {
+    const std::string line(text);
+    const auto is_like = [&](const char* pattern) {
+      return ::fnmatch(pattern, line.c_str(), FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+    };
+    // Quoted source is indented, and a tool's own report has no line number.
+    const bool is_death = is_like("*signal*") && !is_like("*[:(]+([0-9])[:)]*");
+    return is_like("[! ]*@(error|fatal)*([ #0-9D-]):*") && !is_death;
+  });
 }
 
 Outcome run_nvcc(Command command, const Build& build, const fs::path& folder,
@@ -54,7 +69,9 @@ Outcome run_nvcc(Command command, const Build& build, const fs::path& folder,
   command.environment = {
       {"TMPDIR", folder}, {"LC_ALL", "C"}, {"NVCC_PREPEND_FLAGS", ""}, {"NVCC_APPEND_FLAGS", ""}};
   if (confine) command = confine(command, {.writable = {folder}});
-  return run_process(command, {.seconds = 1.0 * seconds, .output_bytes = kMessageBytes});
+  command.processor_seconds = seconds;
+  return run_process(command,
+                     {.seconds = kPatienceFactor * seconds, .output_bytes = kMessageBytes});
 }
 
 }  // namespace
@@ -99,7 +116,7 @@ Built Compiler::build(const Build& build) const {
   nvcc.arguments.insert(nvcc.arguments.end(), {"-o", build.output_name});
   // Code that compiled in the open may have read files that a sandbox hides.
   const fs::path entry = cache_ / (cache_key(nvcc, build) + (confine_ ? "-confined" : ""));
-  if (fs::exists(entry)) return read_entry(entry, build);
+  if (const std::optional<Built> cached = read_entry(entry, build)) return *cached;
 
   // nvcc passes paths through a shell, so it works in a folder with a plain name.
   const TemporaryFolder workshop;
@@ -107,22 +124,23 @@ Built Compiler::build(const Build& build) const {
   std::string messages = outcome.errors + outcome.output;
   erase_all(messages, workshop.path().string() + "/");
   if (!outcome.succeeded()) {
-    if (was_killed_from_outside(outcome)) {
-      throw std::runtime_error("the compiler was killed, perhaps for lack of memory:\n" + messages);
+    if (outcome.processor_seconds >= kShareOfLimitSeen * seconds_allowed_) {
+      return {.messages = fmt::format("error: compiling did not end within {} seconds\n",
+                                      seconds_allowed_)};
     }
-    prove_that_nvcc_works();
-    if (outcome.timed_out) {
-      messages = fmt::format("error: compiling did not end within {} seconds\n", seconds_allowed_);
+    const bool killed = outcome.signal != 0 || (confine_ && outcome.exit_code > kBySignal);
+    if (!killed) prove_that_nvcc_works();
+    if (killed || !reports_an_error(messages)) {
+      throw Interrupted("the compiler was killed, perhaps for lack of memory:\n" + messages);
     }
     return {.messages = messages};
   }
-  const TemporaryFolder draft(cache_);
-  write_file(draft.path() / "entry" / build.output_name,
-             read_file(workshop.path() / build.output_name));
-  write_scratch_file(draft.path() / "entry/messages", messages);
-  std::error_code someone_was_faster;
-  fs::rename(draft.path() / "entry", entry, someone_was_faster);
-  return read_entry(entry, build);
+  // File by file, each whole, so that a damaged entry is mended under whoever else is using it.
+  const std::string output = read_file(workshop.path() / build.output_name);
+  write_file(entry / build.output_name, output);
+  write_file(entry / "messages", messages);
+  write_file(entry / "sha256", sha256(output));
+  return {entry / build.output_name, messages};
 }
 
 }  // namespace warplab

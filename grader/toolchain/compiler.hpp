@@ -25,7 +25,7 @@ struct Built {
   std::string messages;  // nvcc's, naming files as Build::inputs does
 };
 
-// A file with Thrust takes about 10 s, and under a minute on half a slow core.
+// Of processor time. A file with Thrust takes about 10 s.
 inline constexpr int kCompileSeconds = 180;
 
 class Compiler {

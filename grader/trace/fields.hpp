@@ -43,6 +43,7 @@ void for_each_field(auto&& visit) {
   WARPLAB_FIELD(constant_indexed_requests);
   WARPLAB_FIELD(global_atomic_requests), WARPLAB_FIELD(shared_atomic_requests);
   WARPLAB_FIELD(atomic_conflicts);
+  WARPLAB_FIELD(dynamic_shared_requests), WARPLAB_FIELD(storing_threads);
 }
 
 template <std::same_as<WarpAccess> T>
@@ -67,7 +68,7 @@ void for_each_field(auto&& visit) {
   WARPLAB_FIELD(launched_at), WARPLAB_FIELD(seconds), WARPLAB_FIELD(counts);
   WARPLAB_FIELD(hottest_atomic), WARPLAB_FIELD(lines);
   WARPLAB_FIELD(footprint_load_sectors), WARPLAB_FIELD(footprint_store_sectors);
-  WARPLAB_FIELD(reach);
+  WARPLAB_FIELD(moved_bytes), WARPLAB_FIELD(reach);
 }
 
 template <std::same_as<ApiCounts> T>

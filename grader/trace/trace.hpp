@@ -26,6 +26,9 @@ struct Finding {
   SourceLine other;     // the second access of a race, or where memory was freed
 };
 
+// The kind of a finding that only leaving work out may have caused. It proves nothing.
+inline constexpr const char* kDoubt = "doubt";
+
 // A feature that the emulator lacks: the grader's shortcoming, never the program's fault.
 struct Unsupported {
   std::string feature;
@@ -48,6 +51,7 @@ struct Counts {
   std::uint64_t global_load_sectors = 0;
   std::uint64_t global_store_requests = 0;
   std::uint64_t global_store_sectors = 0;
+  std::uint64_t storing_threads = 0;       // that store to global memory, each at its first store
   std::uint64_t global_ideal_sectors = 0;  // what the same distinct bytes need when packed
   std::uint64_t global_cache_lines = 0;    // distinct 128-byte lines, summed over requests
   std::uint64_t global_load_waits = 0;     // stalls for global loads; loads in flight share one
@@ -55,6 +59,7 @@ struct Counts {
   std::uint64_t shared_load_conflicts = 0;
   std::uint64_t shared_store_requests = 0;
   std::uint64_t shared_store_conflicts = 0;
+  std::uint64_t dynamic_shared_requests = 0;  // those loads and stores that reach the dynamic array
   std::uint64_t constant_requests = 0;
   std::uint64_t constant_replays = 0;           // distinct addresses beyond a request's first
   std::uint64_t constant_indexed_requests = 0;  // whose address is worked out at run time
@@ -99,6 +104,7 @@ struct KernelRun {
   // For sampled launches only. A footprint is each block's distinct sectors, summed.
   std::uint64_t footprint_load_sectors = 0;
   std::uint64_t footprint_store_sectors = 0;
+  std::uint64_t moved_bytes = 0;  // loaded from and stored to global memory
   std::vector<Reach> reach;
 };
 

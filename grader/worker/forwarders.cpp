@@ -2,6 +2,7 @@
 // way to the real ones. They give the same account of a task on a card as on the emulator.
 #include <algorithm>
 
+#include "worker/bytes.hpp"
 #include "worker/ledger.hpp"
 #include "worker/runtime.hpp"
 
@@ -23,9 +24,12 @@ bool admit_allocation() {
   return ++ledger().usage.allocations != ledger().settings.failing_allocation;
 }
 
-bool admit_launch(std::size_t shared_bytes) {
+bool admit_launch(dim3 grid, dim3 block, std::size_t shared_bytes) {
   Usage& usage = ledger().usage;
   ++usage.launches;
+  const std::uint64_t blocks = std::uint64_t{grid.x} * grid.y * grid.z;
+  usage.blocks = std::max(usage.blocks, blocks);
+  usage.threads = std::max(usage.threads, blocks * block.x * block.y * block.z);
   usage.dynamic_shared_bytes = std::max<std::uint64_t>(usage.dynamic_shared_bytes, shared_bytes);
   return !ledger().settings.drop_launches;
 }
@@ -60,6 +64,11 @@ bool admit_copy(const void* to, const void* from, std::size_t bytes, cudaMemcpyK
 cudaError_t note_allocation(cudaError_t status, void* const* pointer, std::size_t bytes) {
   if (status == cudaSuccess && *pointer != nullptr) {
     ledger().device_allocations[reinterpret_cast<Address>(*pointer)] = bytes;
+    ledger().usage.allocated_bytes += bytes;
+  }
+  // At once, because the code may well exit now.
+  if (status == cudaErrorMemoryAllocation) {
+    ledger().channel->write_all(bytes_of(Reply{kNoRoomNotice, bytes}));
   }
   return status;
 }
@@ -103,25 +112,25 @@ void __cudaRegisterVar(void** image, char* handle, char* device_address, const c
 
 cudaError_t __cudaLaunchKernel(void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared,
                                cudaStream_t stream) {
-  if (!admit_launch(shared)) return cudaSuccess;
+  if (!admit_launch(grid, block, shared)) return cudaSuccess;
   return REAL(__cudaLaunchKernel)(kernel, grid, block, arguments, shared, stream);
 }
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                              size_t shared, cudaStream_t stream) {
-  if (!admit_launch(shared)) return cudaSuccess;
+  if (!admit_launch(grid, block, shared)) return cudaSuccess;
   return REAL(cudaLaunchKernel)(kernel, grid, block, arguments, shared, stream);
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                         size_t shared, cudaStream_t stream) {
-  if (!admit_launch(shared)) return cudaSuccess;
+  if (!admit_launch(grid, block, shared)) return cudaSuccess;
   return REAL(cudaLaunchCooperativeKernel)(kernel, grid, block, arguments, shared, stream);
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* shape, const void* kernel,
                                 void** arguments) {
-  if (!admit_launch(shape->dynamicSmemBytes)) return cudaSuccess;
+  if (!admit_launch(shape->gridDim, shape->blockDim, shape->dynamicSmemBytes)) return cudaSuccess;
   return REAL(cudaLaunchKernelExC)(shape, kernel, arguments);
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "support/descriptor.hpp"
 #include "worker/protocol.hpp"
 
 namespace warplab {
@@ -15,8 +16,9 @@ struct Ledger {
     bool constant = false;
   };
 
-  RunSettings settings;  // of the present run
-  Usage usage;           // of the present run
+  const Descriptor* channel = nullptr;  // for notices
+  RunSettings settings;                 // of the present run
+  Usage usage;                          // of the present run
   std::map<Address, std::uint64_t> device_allocations;
   std::map<std::string, const void*> kernels;  // by mangled name
   std::map<std::string, Variable> variables;

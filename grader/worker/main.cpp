@@ -3,15 +3,18 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <bit>
 #include <cstdio>
 #include <functional>
 
+#include "emulator/memory/stand_in.hpp"
 #include "support/descriptor.hpp"
 #include "worker/buffers.hpp"
 #include "worker/bytes.hpp"
 #include "worker/code.hpp"
 #include "worker/ledger.hpp"
 #include "worker/run.hpp"
+#include "worker/watchdog.hpp"
 
 namespace warplab {
 namespace {
@@ -66,6 +69,21 @@ std::vector<Region> live_allocations() {
   return regions;
 }
 
+template <Pattern Kind>
+emulator::StandIn::Contents contents_of(std::uint64_t seed) {
+  return [seed](std::uint64_t first, std::span<std::uint32_t> words) {
+    for (std::uint32_t& word : words) {
+      word = std::bit_cast<std::uint32_t>(pattern_value(Kind, seed, first++));
+    }
+  };
+}
+
+emulator::StandIn::Contents contents_for(const Filling& filling) {
+  constexpr std::array kByPattern{contents_of<Pattern::kUniform>, contents_of<Pattern::kHalves>,
+                                  contents_of<Pattern::kPoisoned>};
+  return kByPattern.at(static_cast<std::size_t>(filling.pattern))(filling.seed);
+}
+
 Answer serve(const Request& request, const std::string& payload, Buffers& buffers) {
   void* pointer = reinterpret_cast<void*>(request.address);
   switch (request.operation) {
@@ -93,6 +111,20 @@ Answer serve(const Request& request, const std::string& payload, Buffers& buffer
     case Operation::kMarkUnset:
       tell_emulator("warplab_mark_unset", pointer, request.bytes);
       break;
+    case Operation::kFillHost:
+      contents_for(value_from<Filling>(payload))(
+          0, {static_cast<std::uint32_t*>(pointer), request.bytes / sizeof(std::uint32_t)});
+      break;
+    case Operation::kStandIn: {
+      const auto contents = contents_for(value_from<Filling>(payload));
+      tell_emulator("warplab_stand_in", pointer, &contents);
+      break;
+    }
+    case Operation::kAskStandIn: {
+      emulator::StandIn::State state;
+      tell_emulator("warplab_ask_stand_in", pointer, &state);
+      return {.payload = std::string(bytes_of(state))};
+    }
     case Operation::kFindSymbol:
       return {.payload = std::string(bytes_of(find_symbol(payload)))};
     case Operation::kListAllocations:
@@ -124,10 +156,14 @@ int main(int argc, char** argv) {
     check(REAL(cudaFree)(nullptr));  // creates the context
     return Answer();
   });
+  ledger().channel = &channel;
   Buffers buffers;
+  Watchdog watchdog;
   for (;;) {
     const auto request = value_from<Request>(receive(sizeof(Request)));
     const std::string payload = receive(request.payload_bytes);
+    watchdog.allow(request.seconds);
     answer_with(channel, [&] { return serve(request, payload, buffers); });
+    watchdog.allow(0);
   }
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 
 #ifdef __CUDACC__
 #define WARPLAB_ANYWHERE __host__ __device__
@@ -12,10 +13,14 @@
 
 namespace warplab {
 
+// In outputs, until they are written. It is NaN as a float and, twice over, as a double.
+inline constexpr std::uint32_t kPoison = 0xfff5a5a5;
+
 enum class Pattern : std::uint32_t {
   kUniform,  // in [-1, 1), with 24 random bits
   // ±0.5, ±1.5, ... ±7.5: never 0, and billions of them add up without rounding, in any order.
   kHalves,
+  kPoisoned,
 };
 
 WARPLAB_ANYWHERE inline std::uint64_t scramble(std::uint64_t seed, std::uint64_t position) {
@@ -28,6 +33,12 @@ WARPLAB_ANYWHERE inline std::uint64_t scramble(std::uint64_t seed, std::uint64_t
 
 WARPLAB_ANYWHERE inline float pattern_value(Pattern pattern, std::uint64_t seed,
                                             std::uint64_t position) {
+  if (pattern == Pattern::kPoisoned) {
+    const std::uint32_t bits = kPoison;
+    float value = 0;
+    std::memcpy(&value, &bits, sizeof value);
+    return value;
+  }
   if (pattern == Pattern::kUniform) {
     return static_cast<float>(static_cast<int>(scramble(seed, position) >> 40)) * 0x1p-23F - 1;
   }

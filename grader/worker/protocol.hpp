@@ -2,7 +2,10 @@
 #pragma once
 
 #include <array>
+#include <csignal>
 #include <cstdint>
+
+#include "worker/pattern.hpp"
 
 namespace warplab {
 
@@ -11,6 +14,9 @@ inline constexpr int kTraceDescriptor = 4;
 
 // Written to stdout when a called function returns, so that late output can be told apart.
 inline constexpr char kReturnMark = '\x1e';
+
+// The worker dies of this when a request has used up its seconds.
+inline constexpr int kOutOfTimeSignal = SIGVTALRM;
 
 using Address = std::uint64_t;
 
@@ -23,6 +29,9 @@ enum class Operation : std::uint32_t {
   kRead,             // address, bytes -> payload
   kName,             // address, bytes, payload: a BufferName
   kMarkUnset,        // address, bytes
+  kFillHost,         // address, bytes, payload: a Filling
+  kStandIn,          // address, payload: a Filling. For the emulator alone, as is the next
+  kAskStandIn,       // address -> payload: a StandIn::State
   kFindSymbol,       // payload: its name -> payload: a SymbolInfo
   kListAllocations,  // -> payload: the modules' live device memory, as Regions
   kReportLeaks,
@@ -34,6 +43,7 @@ struct Request {
   Address address = 0;
   std::uint64_t bytes = 0;
   std::uint64_t payload_bytes = 0;
+  std::uint64_t seconds = 0;  // as Watchdog counts them
 };
 
 // With a status other than 0 the payload is a message. The worker sends one Reply unasked, once it
@@ -44,12 +54,21 @@ struct Reply {
   std::uint64_t payload_bytes = 0;
 };
 
+// A Reply with this status comes unasked, before the real one: the device had no room for a
+// module's allocation of `address` bytes.
+inline constexpr std::int32_t kNoRoomNotice = -2;
+
 using Name = std::array<char, 160>;
 
 struct BufferName {
   Name name{};
   Name element_type{};
   std::uint64_t element_size = 0;
+};
+
+struct Filling {
+  Pattern pattern{};
+  std::uint64_t seed = 0;
 };
 
 struct Region {
@@ -85,6 +104,7 @@ enum class Clock : std::uint8_t {
   kNone,
   kDevice,  // events around the work, with a cold L2
   kWall,    // until the device is idle
+  kHost,    // on the emulator: what passes outside its runtime calls
 };
 
 struct RunSettings {
@@ -95,6 +115,7 @@ struct RunSettings {
   std::uint64_t schedule_seed = 0;
   std::uint64_t sample_work = 0;
   std::uint64_t work_limit = 0;
+  bool finds_overflow = false;
 };
 
 // What a run asked of the runtime, seen alike on both back ends.
@@ -108,7 +129,11 @@ struct Usage {
   std::uint64_t host_bytes = 0;         // copied that way, or allocated where both sides can reach
   std::uint64_t device_operations = 0;  // copies and fills within the device
   std::uint64_t device_bytes = 0;       // read plus written by those
-  std::uint64_t dynamic_shared_bytes = 0;  // the most that a launch asked for
+  std::uint64_t allocated_bytes = 0;
+  // The most that a launch asked for.
+  std::uint64_t dynamic_shared_bytes = 0;
+  std::uint64_t blocks = 0;
+  std::uint64_t threads = 0;  // in the grid
 };
 
 struct Activity {

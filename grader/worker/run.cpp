@@ -49,7 +49,8 @@ void perform(const Step& step, Activity& activity, std::deque<DeviceBytes>& uplo
 void apply_settings(const RunSettings& settings) {
   ledger().settings = settings;
   tell_emulator("warplab_set_schedule_seed", settings.schedule_seed);
-  tell_emulator("warplab_set_sampling", settings.sample_work, settings.work_limit);
+  tell_emulator("warplab_set_sampling", settings.sample_work, settings.work_limit,
+                settings.finds_overflow);
 }
 
 }  // namespace

@@ -1,7 +1,10 @@
 #include "worker/stopwatch.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 
 #include "worker/bytes.hpp"
 #include "worker/code.hpp"
@@ -76,11 +79,38 @@ double wall_seconds(const std::function<void()>& work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+struct ThreadTimes {
+  ThreadTimes() {
+    timespec used{};
+    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    running = static_cast<double>(used.tv_sec) + 1e-9 * static_cast<double>(used.tv_nsec);
+    rusage usage{};
+    ::getrusage(RUSAGE_THREAD, &usage);
+    sleeps = usage.ru_nvcsw;
+    tell_emulator("warplab_ask_time_in_calls", &in_runtime);
+  }
+
+  double running = 0;
+  double in_runtime = 0;
+  long sleeps = 0;
+};
+
+double host_seconds(const std::function<void()>& work) {
+  const ThreadTimes before;
+  const double passed = wall_seconds(work);
+  const ThreadTimes after;
+  const double outside = std::max(0.0, passed - (after.in_runtime - before.in_runtime));
+  if (after.sleeps != before.sleeps) return outside;
+  // Code that never slept was off its core only because the machine is busy.
+  return outside * std::min(1.0, (after.running - before.running) / passed);
+}
+
 }  // namespace
 
 double time_work(Clock clock, const std::function<void()>& work) {
   check(REAL(cudaDeviceSynchronize)());
   if (clock == Clock::kWall) return wall_seconds(work);
+  if (clock == Clock::kHost) return host_seconds(work);
   static const CacheFlusher flusher;
   forbid_persisting_cache();
   const Event start;

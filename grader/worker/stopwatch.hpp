@@ -1,4 +1,4 @@
-// Times work on a card.
+// Times work on a card, or its host code on the emulator.
 #pragma once
 
 #include <functional>

@@ -29,7 +29,7 @@ constexpr std::array<Workload, 11> kVectors{{{1 << 12},
                                              {1 << 28}}};
 
 // Adds a Timing for each peer, whose time stands in the baseline's place.
-void race_peers(Device& device, Trial trial, std::size_t shift = 0) {
+void race_peers(Device& device, Trial trial) {
   // cuBLAS carries a runtime of its own, whose launches the worker cannot count.
   trial.verify = [verify = trial.verify](Activity activity) {
     ++activity.usage.launches;
@@ -45,20 +45,19 @@ void race_peers(Device& device, Trial trial, std::size_t shift = 0) {
   contenders.push_back({limit.parts.front()});
   race(device, trial, contenders, 0.3);
   for (std::size_t peer = 1; peer < modules; ++peer) {
-    device.verdict().timings.push_back(
-        {.name = "peer",
-         .description = trial.description + (shift > 0 ? ", float-aligned" : ""),
-         .limit_name = limit.name,
-         .seconds = contenders[0].seconds.median(),
-         .baseline_seconds = contenders[peer].seconds.median(),
-         .limit_seconds = contenders.back().seconds.median()});
+    device.verdict().timings.push_back({.name = "peer",
+                                        .description = trial.description,
+                                        .limit_name = limit.name,
+                                        .seconds = contenders[0].seconds.median(),
+                                        .baseline_seconds = contenders[peer].seconds.median(),
+                                        .limit_seconds = contenders.back().seconds.median()});
   }
 }
 
 CHECK_CASE(grid_stride, beside_its_peer) {
   const auto add = [](const Addends& v) { return STUDENT(vector_add)(v.a, v.b, v.sum, v.n); };
   for (const auto [n, shift] : kVectors) {
-    race_peers(device, set_up_trial(device, n, vector_sum_trial(add, {}, {shift})), shift);
+    race_peers(device, set_up_trial(device, n, vector_sum_trial(add, {}, {shift})));
   }
 }
 
@@ -93,14 +92,14 @@ CHECK_CASE(transpose, beside_its_peer) {
       {8192, 8192},   {10'007, 9973}, {16'384, 16'384}};
   for (const auto& [rows, cols, shift] : shapes) {
     device.begin("");
-    race_peers(device, transpose_trial(device, rows, cols, {shift}), shift);
+    race_peers(device, transpose_trial(device, rows, cols, {shift}));
   }
 }
 
 CHECK_CASE(fast_sum, beside_its_peer) {
   for (const auto [n, shift] : kVectors) {
     device.begin("");
-    race_peers(device, sum_trial(device, n, {shift}), shift);
+    race_peers(device, sum_trial(device, n, {shift}));
   }
 }
 

@@ -58,16 +58,24 @@ CHECK_CASE(grid_stride, repeated_calls_leak_nothing) {
   expect_no_leak(device, [&] { check_vector_sum(device, kUsualSize, through_launcher); });
 }
 
-LARGE_CASE(grid_stride, more_than_2_to_the_31_elements) {
-  const auto wide_launch = [](const Addends& v) {
-    return STUDENT(add_kernel).launch(covering(v.n, 1024), v.a, v.b, v.sum, v.n);
-  };
-  check_at_scale(device, kSizePastIntMax, vector_sum_trial(wide_launch, {}));
-  check_at_scale(device, kSizePastIntMax, vector_sum_trial(through_launcher, {}));
+LARGE_CASE(grid_stride, millions_of_elements) {
+  check_at_scale(device, kLargeSize, vector_sum_trial(through_launcher, {}));
 }
 
 LARGE_CASE(grid_stride, speed) {
   time_trial(device, "large", kTimedSize, vector_sum_trial(through_launcher, through_baseline));
+}
+
+LARGE_CASE(grid_stride, more_than_2_to_the_32_elements) {
+  // A small grid, and one of exactly 2^32 threads. Rehearsals at smaller sizes take the first.
+  for (const std::uint32_t blocks : {128, 1 << 22}) {
+    const auto launch = [=](const Addends& v) {
+      const Shape shape{{v.n == kSizePast32Bits ? blocks : 128, 1}, {1024, 1}};
+      return STUDENT(add_kernel).launch(shape, v.a, v.b, v.sum, v.n);
+    };
+    check_at_scale(device, kSizePast32Bits, vector_sum_trial(launch, {}));
+  }
+  check_vector_sums_past_32_bits(device, through_launcher);
 }
 
 struct HostSum {
@@ -106,12 +114,12 @@ CHECK_CASE(thrust_add, repeated_calls_leak_nothing) {
   expect_no_leak(device, [&] { HostSum(device, kUsualSize).check(device); });
 }
 
-LARGE_CASE(thrust_add, a_kernel_does_the_adding) {
+CHECK_CASE(thrust_add, a_kernel_does_the_adding) {
   expect_kernel_needed(
       device, [&](const RunSettings& settings) { HostSum(device, 4099).check(device, settings); });
 }
 
-LARGE_CASE(thrust_add, device_vector_cleans_up_when_memory_runs_out) {
+CHECK_CASE(thrust_add, device_vector_cleans_up_when_memory_runs_out) {
   const HostSum task(device, 4099);
   const std::uint64_t allocations = task.check(device).usage.allocations;
   const std::size_t kept = device.student_allocations().size();
@@ -132,15 +140,29 @@ LARGE_CASE(thrust_add, device_vector_cleans_up_when_memory_runs_out) {
   }
 }
 
+LARGE_CASE(thrust_add, more_elements_than_a_fixed_grid_covers) {
+  constexpr std::size_t kMostElements = 100'000'000;
+  const Activity smaller = HostSum(device, kPrimeSizes.back()).check(device);
+  const std::size_t n = std::min(kMostElements, size_beyond_grid(smaller, kPrimeSizes.back()));
+  device.begin(size_scenario(n));
+  const Generated a(device, "a", n, Pattern::kUniform, {.host = true});
+  const Generated b(device, "b", n, Pattern::kUniform, {.host = true});
+  const auto sum = device.bare<float>("sum", n, {.host = true});
+  device.fill(sum, {Pattern::kPoisoned});
+  device.run(STUDENT(add_host_arrays)(a.buffer(), b.buffer(), sum, n), {.work_limit = 64 * n});
+  Sampler(device).expect_values(device, sum, [&](std::size_t i) { return a[i] + b[i]; });
+}
+
+Expected blend_of(float a, float b, float weight) {
+  return {(1.0 - weight) * a + 1.0 * weight * b, 8 * kFloatRounding * (std::abs(a) + std::abs(b))};
+}
+
 void check_blend(Device& device, std::size_t n, float weight) {
   device.begin(fmt::format("{}, weight = {}", size_scenario(n), weight));
   const std::vector<float> a = device.random().values(n);
   const std::vector<float> b = device.random().values(n);
   const auto out = device.output<float>("out", n);
-  const auto blended = [&](std::size_t i) {
-    return Expected((1.0 - weight) * a[i] + 1.0 * weight * b[i],
-                    8 * kFloatRounding * (std::abs(a[i]) + std::abs(b[i])));
-  };
+  const auto blended = [&](std::size_t i) { return blend_of(a[i], b[i], weight); };
   const auto in_a = device.input("a", a);
   const auto in_b = device.input("b", b);
   const Activity activity = device.run(STUDENT(blend_vectors)(in_a, in_b, weight, out, n));
@@ -170,6 +192,27 @@ CHECK_CASE(device_link, prime_sizes) {
 
 CHECK_CASE(device_link, repeated_calls_leak_nothing) {
   expect_no_leak(device, [&] { check_blend(device, 4099, 0.4F); });
+}
+
+Trial blend_trial(Device& device, std::size_t n) {
+  constexpr float kWeight = 0.3F;
+  const Generated a(device, "a", n, Pattern::kUniform);
+  const Generated b(device, "b", n, Pattern::kUniform);
+  const auto out = device.bare<float>("out", n);
+  const Sampler sampler(device);
+  return {.description = size_scenario(n),
+          .submission = STUDENT(blend_vectors)(a.buffer(), b.buffer(), kWeight, out, n),
+          .verify =
+              [=, &device](const Activity& activity) {
+                sampler.expect_values(device, out,
+                                      [&](std::size_t i) { return blend_of(a[i], b[i], kWeight); });
+                expect_done_on_device(activity, 2 * n * sizeof(float));
+              },
+          .covered = {a.buffer(), b.buffer(), out}};
+}
+
+LARGE_CASE(device_link, more_elements_than_a_fixed_grid_covers) {
+  for (const std::size_t n : {kLargeSize, kHalfABillion}) check_at_scale(device, n, blend_trial);
 }
 
 }  // namespace

@@ -159,7 +159,9 @@ void check_polynomial(Device& device, std::size_t n, int count, std::size_t x_sh
   const auto y = device.output<float>("y", n, {y_shift});
   const Activity activity =
       device.run(STUDENT(evaluate_polynomial)(device.input("x", x, {x_shift}), y, n, count));
-  expect_values(device, y, [&](std::size_t i) { return polynomial_at(coefficients, x[i]); });
+  std::vector<Expected> exact(n, 0.0);
+  evaluate_exactly(coefficients, x, 0, exact);
+  expect_values(device, y, [&](std::size_t i) { return exact[i]; });
   expect_done_on_device(activity, n * sizeof(float));
 }
 
@@ -193,7 +195,13 @@ CHECK_CASE(polynomial, repeated_calls_leak_nothing) {
   expect_no_leak(device, [&] { check_polynomial(device, kUsualSize, 64); });
 }
 
+LARGE_CASE(polynomial, millions_of_points) { check_at_scale(device, kLargeSize, polynomial_trial); }
+
 LARGE_CASE(polynomial, speed) { time_trial(device, "large", kTimedSize, polynomial_trial); }
+
+LARGE_CASE(polynomial, half_a_billion_points) {
+  check_at_scale(device, kHalfABillion, polynomial_trial);
+}
 
 }  // namespace
 }  // namespace warplab::device_symbols_checks

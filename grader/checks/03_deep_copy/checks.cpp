@@ -101,9 +101,19 @@ CHECK_CASE(factor_copy, everything_is_freed) {
   expect_no_leak(device, [&] { check_round_trip(device, kPaddedAndRagged); });
 }
 
-LARGE_CASE(factor_copy, a_kernel_does_the_update) {
+CHECK_CASE(factor_copy, a_kernel_does_the_update) {
   expect_kernel_needed(
       device, [&](const RunSettings& settings) { check_round_trip(device, kPlain, settings); });
+}
+
+// Past 1,024 blocks of 1,024 threads in each direction, and past 65,535 rows and variables.
+LARGE_CASE(factor_copy, large_factors) {
+  constexpr int kLong = 1'100'003;
+  constexpr int kMany = 70'001;
+  check_round_trip(device, {2, kLong, kLong + 1, {3, kLong}});
+  std::vector<int> key_counts(kMany);
+  for (int v = 0; v < kMany; v += 100) key_counts[v] = 2;
+  check_round_trip(device, {kMany, 17, 18, key_counts});
 }
 
 class Uploaded {
@@ -161,6 +171,12 @@ CHECK_CASE(arena, everything_is_freed) {
 }
 
 LARGE_CASE(arena, speed) { time_trial(device, "large", 2'000, arena_trial); }
+
+LARGE_CASE(arena, thousands_of_factors_and_a_very_large_one) {
+  std::vector<FactorShape> shapes = random_shapes(device.random(), 5'003);
+  shapes[4'000] = {2'000, 2'100, 2'101, {1'100'003, 7}};
+  check_arena(device, shapes);
+}
 
 }  // namespace
 }  // namespace warplab::deep_copy_checks

@@ -62,7 +62,8 @@ inline Trial arena_trial(Device& device, std::size_t count) {
               },
           .verify =
               [=, &device](const Activity& activity) {
-                const std::size_t every = count / 200 + 1;
+                const std::size_t every =
+                    device.scrutiny == Scrutiny::kEveryElement ? 1 : count / 200 + 1;
                 expect_uploaded(device, activity.returned, *host, *values,
                                 device.random().between(0, every - 1), every);
                 device.run(STUDENT(free_factors)(Buffer<Factor>{activity.returned}, count));

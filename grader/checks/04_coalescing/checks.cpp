@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "checks/04_coalescing/trials.hpp"
@@ -47,13 +49,39 @@ CHECK_CASE(coalesced_add, repeated_calls_leak_nothing) {
   expect_no_leak(device, [&] { check_chunked(device, 4099, 8); });
 }
 
-LARGE_CASE(coalesced_add, more_than_2_to_the_31_elements) {
-  check_at_scale(device, kSizePastIntMax, vector_sum_trial(student_with(8), {}));
+// Only the emulator sees which threads work. The bounds leave room for idle threads, for a float4
+// as an element, and for the ragged end.
+void expect_chunks_of(int chunk, std::size_t n, const Trace& trace, double most) {
+  std::uint64_t threads = 0;
+  for (const KernelRun& kernel : trace.kernels) threads += kernel.counts.storing_threads;
+  const double each = static_cast<double>(n) / threads;
+  if (trace.kernels.empty() || (each >= chunk / 2.0 && each <= most)) return;
+  throw CaseFailure("technique", fmt::format("a thread adds about {:.0f} element{}, not `chunk`",
+                                             each, each < 1.5 ? "" : "s"));
+}
+
+CHECK_CASE(coalesced_add, each_thread_adds_chunk_elements) {
+  constexpr std::size_t kElements = 1 << 19;
+  for (const int chunk : {8, kTimedChunk, 256}) {
+    check_chunked(device, kElements, chunk);
+    expect_chunks_of(chunk, kElements, device.trace(), 5 * chunk);
+  }
+}
+
+LARGE_CASE(coalesced_add, millions_of_elements) {
+  check_at_scale(device, kLargeSize, vector_sum_trial(student_with(1), {}));
 }
 
 LARGE_CASE(coalesced_add, speed) {
-  time_trial(device, "large", kTimedSize,
-             vector_sum_trial(student_with(kTimedChunk), baseline_with(kTimedChunk)));
+  const TrialMaker make = vector_sum_trial(student_with(kTimedChunk), baseline_with(kTimedChunk));
+  time_trial(device, "large", kTimedSize, make);
+  // A grid may be capped, so here a thread may add more.
+  expect_chunks_of(kTimedChunk, kTimedSize, device.verdict().typical_call, kTimedSize);
+}
+
+LARGE_CASE(coalesced_add, more_than_2_to_the_32_elements) {
+  check_vector_sums_past_32_bits(device, student_with(8));
+  check_at_scale(device, kSizePast32Bits, vector_sum_trial(student_with(1), {}));
 }
 
 LARGE_CASE(coalesced_add, bandwidth_against_chunk_size) {
@@ -77,8 +105,7 @@ LARGE_CASE(coalesced_add, bandwidth_against_chunk_size) {
 }
 
 void check_transpose(Device& device, std::size_t rows, std::size_t cols, std::size_t shift = 0) {
-  device.begin(matrix_scenario(rows, cols) +
-               (shift > 0 ? ", pointers that are only float-aligned" : ""));
+  device.begin(matrix_scenario(rows, cols, {shift}));
   const std::vector<float> in = device.random().values(rows * cols);
   const auto out = device.output<float>("out", in.size(), {3 * shift});
   const Activity activity =
@@ -126,11 +153,22 @@ LARGE_CASE(transpose, millions_of_rows_or_columns) {
                  [](Device& on, std::size_t cols) { return transpose_trial(on, 3, cols); });
 }
 
-LARGE_CASE(transpose, speed) {
-  time_trial(device, "large", kTimedSize, [](Device& on, std::size_t n) {
-    const auto side = static_cast<std::size_t>(std::sqrt(n));
-    return transpose_trial(on, side, side);
-  });
+// Of about `n` elements, with `wider` more columns than rows.
+TrialMaker near_square(std::size_t wider, Placement placement = {}) {
+  return [=](Device& device, std::size_t n) {
+    const auto rows = static_cast<std::size_t>(std::sqrt(n));
+    return transpose_trial(device, rows, rows + wider, placement);
+  };
+}
+
+LARGE_CASE(transpose, millions_of_elements) { check_at_scale(device, kLargeSize, near_square(3)); }
+
+LARGE_CASE(transpose, speed) { time_trial(device, "large", kTimedSize, near_square(0)); }
+
+LARGE_CASE(transpose, more_than_2_to_the_32_elements) {
+  constexpr std::size_t kSide = 67'584;  // a multiple of 2,048
+  check_at_scale(device, kSide * kSide, near_square(0));
+  check_at_scale(device, kSizePast32Bits, near_square(3, {1}));
 }
 
 }  // namespace

@@ -1,8 +1,6 @@
 // Large transposes, for the checks and the benchmarks.
 #pragma once
 
-#include <fmt/core.h>
-
 #include "04_coalescing/coalescing.cuh"
 #include "harness/expectations.hpp"
 #include "harness/large_data.hpp"
@@ -11,8 +9,8 @@
 
 namespace warplab {
 
-inline std::string matrix_scenario(std::size_t rows, std::size_t cols) {
-  return fmt::format("{} x {} floats", with_commas(rows), with_commas(cols));
+inline std::string matrix_scenario(std::size_t rows, std::size_t cols, Placement placement) {
+  return with_commas(rows) + " x " + floats_scenario(cols, placement);
 }
 
 inline Trial transpose_trial(Device& device, std::size_t rows, std::size_t cols,
@@ -21,7 +19,7 @@ inline Trial transpose_trial(Device& device, std::size_t rows, std::size_t cols,
   const auto in = std::make_shared<Generated>(device, "in", n, Pattern::kUniform, placement);
   const auto out = device.bare<float>("out", n, placement);
   const Sampler sampler(device);
-  return {.description = matrix_scenario(rows, cols),
+  return {.description = matrix_scenario(rows, cols, placement),
           .submission = STUDENT(transpose)(in->buffer(), out, rows, cols),
           .baseline =
               [=] {

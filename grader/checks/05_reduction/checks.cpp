@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <set>
 #include <span>
 
 #include "checks/05_reduction/trials.hpp"
 #include "harness/cases.hpp"
+#include "trace/fields.hpp"
 
 namespace warplab::reduction_checks {
 namespace {
@@ -62,18 +64,82 @@ CHECK_CASE(block_sum, repeated_calls_leak_nothing) {
   expect_no_leak(device, [&] { check_blocks(device, 4099, 512); });
 }
 
-LARGE_CASE(block_sum, the_tree_is_in_dynamic_shared_memory) {
-  if (check_blocks(device, 4096, 256).usage.dynamic_shared_bytes == 0) {
+CHECK_CASE(block_sum, the_tree_is_in_dynamic_shared_memory) {
+  constexpr int kPieces = 4;
+  constexpr int kBlockSize = 1024;
+  if (check_blocks(device, kPieces * kBlockSize, kBlockSize).usage.dynamic_shared_bytes == 0) {
     throw CaseFailure("technique", "the launch asks for no dynamic shared memory");
   }
   // Only the emulator has a trace.
-  const std::vector<KernelRun>& kernels = device.trace().kernels;
-  const auto uses_shared = [](const KernelRun& kernel) {
-    return kernel.counts.shared_store_requests > 0 && kernel.counts.shared_load_requests > 0;
-  };
-  if (!kernels.empty() && std::none_of(kernels.begin(), kernels.end(), uses_shared)) {
-    throw CaseFailure("technique", "the kernel does not add up in its shared memory");
+  if (device.trace().kernels.empty()) return;
+  Counts counts;
+  for (const KernelRun& kernel : device.trace().kernels) accumulate(counts, kernel.counts);
+  const std::uint64_t requests = counts.shared_load_requests + counts.shared_store_requests;
+  if (counts.shared_load_requests == 0 || 2 * counts.dynamic_shared_requests < requests) {
+    throw CaseFailure("technique", "the kernel does not add up in its `extern __shared__` array");
   }
+  if (requests > 2 * kPieces * kBlockSize) {
+    throw CaseFailure(
+        "technique",
+        "the additions are done one by one. In a tree, many threads add at each level");
+  }
+}
+
+// Rounding shows the order of adding, whatever the code. A piece holds ones, but for a huge value
+// and its negative. Every one that meets either before they meet each other is lost. So moving the
+// negative about gives as many different sums as the huge value goes through additions.
+CHECK_CASE(block_sum, the_additions_form_a_tree) {
+  constexpr std::size_t kBlockSize = 1024;
+  constexpr std::size_t kPieces = 146;
+  constexpr std::size_t kStep = 7;
+  constexpr std::size_t kDeepestTree = 48;  // 32 sums of warps may be added in a row
+  constexpr float kHuge = 0x1p100F;
+  for (const std::size_t huge_at : {std::size_t{0}, kBlockSize - 1}) {
+    device.begin(fmt::format("block_size = {}", kBlockSize));
+    std::vector<float> in(kPieces * kBlockSize, 1);
+    for (std::size_t piece = 0; piece < kPieces; ++piece) {
+      in[piece * kBlockSize + huge_at] = kHuge;
+      in[piece * kBlockSize + 1 + kStep * piece] = -kHuge;
+    }
+    const auto sums = device.output<float>("sums", kPieces);
+    device.run(STUDENT(block_sums)(device.input("in", in), in.size(), sums, kBlockSize));
+    std::set<float> different;
+    for (const float sum : device.read(sums)) different.insert(std::isnan(sum) ? 0 : sum);
+    if (different.size() <= kDeepestTree) continue;
+    throw CaseFailure(
+        "technique",
+        fmt::format("one element goes through {} additions or more, one after another. "
+                    "In a tree of 1,024 it goes through 10",
+                    different.size()));
+  }
+}
+
+TrialMaker pieces_trial(std::size_t block_size) {
+  return [=](Device& device, std::size_t n) {
+    const Generated in(device, "in", n, Pattern::kHalves);
+    const auto sums = device.bare<float>("sums", (n + block_size - 1) / block_size);
+    const Sampler sampler(device);
+    const auto sum_of_piece = [=](std::size_t piece) {
+      double sum = 0;
+      for (std::size_t i = piece * block_size; i < std::min(n, (piece + 1) * block_size); ++i)
+        sum += in[i];
+      return sum;
+    };
+    return Trial{.description = fmt::format("{}, block_size = {}", size_scenario(n), block_size),
+                 .submission = STUDENT(block_sums)(in.buffer(), n, sums, block_size),
+                 .verify =
+                     [=, &device](const Activity& activity) {
+                       sampler.expect_values(device, sums, sum_of_piece);
+                       expect_done_on_device(activity, n * sizeof(float));
+                     },
+                 .covered = {in.buffer(), sums}};
+  };
+}
+
+LARGE_CASE(block_sum, more_pieces_than_a_fixed_grid_covers) {
+  check_at_scale(device, kLargeSize, pieces_trial(32));
+  for (const int block_size : {32, 1024})
+    check_at_scale(device, kHalfABillion, pieces_trial(block_size));
 }
 
 float student_sum(Device& device, const Buffer<float>& in, const Expected& expected,
@@ -143,8 +209,8 @@ CHECK_CASE(fast_sum, the_same_bits_on_every_run) {
 
 Trial aligned_sum_trial(Device& device, std::size_t n) { return sum_trial(device, n); }
 
-LARGE_CASE(fast_sum, more_than_2_to_the_31_elements) {
-  check_at_scale(device, kSizePastIntMax, aligned_sum_trial);
+LARGE_CASE(fast_sum, millions_of_elements) {
+  check_at_scale(device, kLargeSize, aligned_sum_trial);
 }
 
 LARGE_CASE(fast_sum, speed_when_large) {
@@ -153,6 +219,13 @@ LARGE_CASE(fast_sum, speed_when_large) {
 
 LARGE_CASE(fast_sum, speed_when_small) {
   time_trial(device, "small", kUsualSize, aligned_sum_trial);
+}
+
+LARGE_CASE(fast_sum, more_than_2_to_the_32_elements) {
+  for (const std::size_t shift : {0, 1}) {
+    check_at_scale(device, kSizePast32Bits,
+                   [=](Device& on, std::size_t n) { return sum_trial(on, n, {shift}); });
+  }
 }
 
 }  // namespace

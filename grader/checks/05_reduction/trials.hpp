@@ -29,7 +29,7 @@ inline Trial sum_trial(Device& device, std::size_t n, Placement placement = {}) 
       std::make_shared<Generated>(device, "scratch", kScratchFloats, Pattern::kUniform);
   const auto out = device.output<float>("out", 1);
   const Sampler sampler(device);
-  return {.description = with_commas(n) + " floats",
+  return {.description = floats_scenario(n, placement),
           .submission = STUDENT(fast_sum)(in->buffer(), n, out, scratch->buffer()),
           .baseline = [=, &device] { return relaunched_tree(device, in->buffer()); },
           .limit =

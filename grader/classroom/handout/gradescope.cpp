@@ -73,7 +73,7 @@ std::string gradescope_results(const Report& report, const std::vector<std::stri
     if (task.speed) {
       results["leaderboard"].push_back(
           {{"name", fmt::format("{} speedup ({})", task.task, task.speed->basis)},
-           {"value", std::round(task.speed->speedup * 100) / 100},
+           {"value", std::floor(task.speed->speedup * 100) / 100},
            {"order", "desc"}});
     }
   }

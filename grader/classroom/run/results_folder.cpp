@@ -8,6 +8,18 @@
 #include "support/text.hpp"
 
 namespace warplab {
+namespace {
+
+// Nothing for a file that is missing or damaged: the task is then graded again.
+std::optional<TaskResult> stored_result(const fs::path& file) {
+  try {
+    return report_from_json(read_file(file)).tasks.at(0);
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
 
 std::string hash_sources(const std::vector<InputFile>& sources) {
   std::string all;
@@ -90,7 +102,7 @@ void ResultsFolder::keep_result(const ClassJob& job, const Conditions& condition
 }
 
 bool ResultsFolder::is_finished(const ClassJob& job, const Conditions& conditions) const {
-  return fs::exists(result_file(job, conditions));
+  return stored_result(result_file(job, conditions)).has_value();
 }
 
 Report ResultsFolder::report_of(const Student& student, const ClassRecord& record) const {
@@ -110,10 +122,10 @@ Report ResultsFolder::report_of(const Student& student, const ClassRecord& recor
       result.explanation = task.name + ".cu was not handed in.";
       continue;
     }
-    const fs::path file =
-        is_finished(job, conditions) ? result_file(job, conditions) : fault_file(job);
-    if (answer.held.empty() && fs::exists(file)) {
-      result = report_from_json(read_file(file)).tasks.at(0);
+    std::optional<TaskResult> stored = stored_result(result_file(job, conditions));
+    if (!stored) stored = stored_result(fault_file(job));
+    if (answer.held.empty() && stored) {
+      result = *stored;
     } else {
       result.status = Status::kUngraded;
       result.explanation = answer.held.empty() ? "the run ended before this task" : answer.held;

@@ -18,7 +18,7 @@ std::string reason_to_look(const TaskResult& result) {
     }
   }
   for (const Failure& failure : result.failures) {
-    // By the clock, which a busy machine can run out too.
+    // A slow processor uses up its time sooner.
     if (failure.message.find("did not return within") != std::string::npos)
       return "ran out of time";
   }

@@ -1,6 +1,8 @@
 // warplab-guard: runs a command and ends it when it takes too much of the machine.
 //
-//   warplab-guard MEGABYTES THREADS DISK_MEGABYTES USER [FOLDER...] -- COMMAND...
+//   warplab-guard MEGABYTES THREADS DISK_MEGABYTES STATUS USER [FOLDER...] -- COMMAND...
+//
+// STATUS is its exit status when it does so. support/guard_status.hpp lists the others.
 //
 // It watches rather than sets limits: RLIMIT_AS counts the address space that CUDA merely reserves,
 // RLIMIT_NPROC does not bind root, and few users may make control groups. Under bubblewrap it is
@@ -20,6 +22,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstddef>
@@ -30,12 +33,14 @@
 #include <string>
 #include <vector>
 
+#include "support/guard_status.hpp"
+
 namespace {
+
+using namespace warplab;
 
 namespace fs = std::filesystem;
 
-constexpr int kCouldNotStart = 127;
-constexpr int kBySignal = 128;  // plus its number, as shells and bubblewrap report it
 constexpr int kFirstUnsharedDescriptor = 5;
 constexpr timespec kBetweenLooks{.tv_nsec = 20'000'000};
 
@@ -164,19 +169,20 @@ std::string excess(const Use& use, const Use& limit) {
 }
 
 int supervise(pid_t command, const sigset_t& child_ended, const std::vector<fs::path>& folders,
-              const Use& limit) {
+              const Use& limit, int status_at_limit) {
   while (true) {
     ::sigtimedwait(&child_ended, nullptr, &kBetweenLooks);
     int status = 0;
     for (pid_t ended = 0; (ended = ::waitpid(-1, &status, WNOHANG)) > 0;) {
       if (ended != command) continue;
-      return WIFSIGNALED(status) ? kBySignal + WTERMSIG(status) : WEXITSTATUS(status);
+      return WIFSIGNALED(status) ? kBySignal + WTERMSIG(status)
+                                 : std::min(WEXITSTATUS(status), kHighestOwnStatus);
     }
     if (const std::string what = excess(measure(folders), limit); !what.empty()) {
       // The command may have filled the pipe, and must not be left running while this waits.
       ::fcntl(STDERR_FILENO, F_SETFL, O_NONBLOCK);
       std::fprintf(stderr, "\nerror: stopped for using more than %s\n", what.c_str());
-      return kBySignal + SIGKILL;
+      return status_at_limit;
     }
   }
 }
@@ -191,7 +197,7 @@ void end_the_rest() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  constexpr int kFirstFolder = 5;
+  constexpr int kFirstFolder = 6;
   std::vector<fs::path> folders;
   int next = kFirstFolder;
   for (; next < argc && std::strcmp(argv[next], "--") != 0; ++next)
@@ -199,7 +205,7 @@ int main(int argc, char** argv) {
   errno = EINVAL;
   require(next + 1 < argc, "no command");
   const Use limit{std::stol(argv[1]) << 20, std::stol(argv[2]), std::stol(argv[3]) << 20};
-  const uid_t user = std::stoi(argv[4]);
+  const uid_t user = std::stoi(argv[5]);
 
   // When the machine runs out of memory, this goes before the grader does.
   std::ofstream("/proc/self/oom_score_adj") << 1000;
@@ -220,7 +226,7 @@ int main(int argc, char** argv) {
     ::sigprocmask(SIG_UNBLOCK, &child_ended, nullptr);
     become_command(argv + next + 1, user);
   }
-  const int status = supervise(command, child_ended, folders, limit);
+  const int status = supervise(command, child_ended, folders, limit, std::stoi(argv[4]));
   end_the_rest();
   return status;
 }

@@ -2,11 +2,13 @@
 
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <stdexcept>
 
 #include "classroom/sandbox/mounts.hpp"
+#include "support/guard_status.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 #include "toolchain/installation.hpp"
@@ -45,9 +47,13 @@ std::vector<std::string> with_clean_environment(const Command& command) {
 
 std::vector<std::string> guarded(const Command& command, const Access& access,
                                  const SandboxLimits& limits, int user) {
-  std::vector<std::string> arguments{guard_program(), std::to_string(limits.memory_megabytes),
+  const int status_at_limit = limits.is_all_the_memory ? kBySignal + SIGKILL : kStoppedAtLimit;
+  std::vector<std::string> arguments{guard_program(),
+                                     std::to_string(limits.memory_megabytes),
                                      std::to_string(limits.threads + usable_cores()),
-                                     std::to_string(limits.disk_megabytes), std::to_string(user)};
+                                     std::to_string(limits.disk_megabytes),
+                                     std::to_string(status_at_limit),
+                                     std::to_string(user)};
   arguments.insert(arguments.end(), access.writable.begin(), access.writable.end());
   arguments.emplace_back("--");
   append(arguments, command.arguments);

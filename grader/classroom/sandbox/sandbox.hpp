@@ -12,6 +12,8 @@ struct SandboxLimits {
   int memory_megabytes = 4096;
   int threads = 128;  // processes too, beyond one for each core
   int disk_megabytes = 512;
+  // The machine has less than tasks are promised, so running out is its fault and not the task's.
+  bool is_all_the_memory = false;
 };
 
 // The machine's, or its container's if that is less.

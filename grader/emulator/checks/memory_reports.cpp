@@ -125,7 +125,32 @@ std::string_view race_cause(const Warp& warp, const Access& earlier, const Acces
                "atomic.";
 }
 
+[[noreturn]] void report_overflow(Warp& warp, const Instruction& check, std::string message) {
+  add_finding(warp, "overflow", line_of(warp, check), std::move(message),
+              "An int overflows at 2^31, and an unsigned at 2^32. So does blockIdx.x * blockDim.x, "
+              "whatever type you store it in. Use std::size_t, and convert before you multiply.");
+  throw Stop{Fault::kIllegalAddress};
+}
+
 }  // namespace
+
+void report_overflowed_address(Warp& warp, const Instruction& check, unsigned lane,
+                               const Allocation& buffer, Address meant, Address got) {
+  const auto element_bytes = std::max<std::int64_t>(buffer.element.size, 1);
+  report_overflow(
+      warp, check,
+      fmt::format("{} should reach {}, but its 32-bit index has overflowed to {}",
+                  name_lane(warp, lane), warp.worker->memory->describe(buffer, meant),
+                  with_commas(static_cast<std::int64_t>(got - buffer.begin) / element_bytes)));
+}
+
+void report_overflowed_bound(Warp& warp, const Instruction& check, unsigned lane,
+                             std::int64_t meant, std::int64_t got) {
+  report_overflow(warp, check,
+                  fmt::format("{} takes the wrong branch: a 32-bit value that should be {} has "
+                              "overflowed to {}",
+                              name_lane(warp, lane), with_commas(meant), with_commas(got)));
+}
 
 void report_stray(Warp& warp, const Instruction& instruction, unsigned lane, Address address) {
   const Access& access = instruction.access;

@@ -25,6 +25,11 @@ void report_race(Warp& warp, const Request& request, unsigned lane, Record earli
                  const Instruction& first);
 // `how` ends the sentence "and line 12 ...".
 void report_unset(Warp& warp, const Taint& taint, const Instruction& use, std::string_view how);
+// A 32-bit value has overflowed. `meant` is what the program would have had with wider ones.
+[[noreturn]] void report_overflowed_address(Warp& warp, const Instruction& check, unsigned lane,
+                                            const Allocation& buffer, Address meant, Address got);
+[[noreturn]] void report_overflowed_bound(Warp& warp, const Instruction& check, unsigned lane,
+                                          std::int64_t meant, std::int64_t got);
 void report_bad_free(Warp& warp, const Instruction& instruction, unsigned lane, Address address);
 
 void report_different_barriers(Warp& warp, const Instruction& barrier, const Instruction& other,

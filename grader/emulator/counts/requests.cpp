@@ -132,6 +132,9 @@ void count_in_sample(Warp& warp, const Request& request) {
     for (auto& sectors : sample.block_sectors) sectors.clear();
   }
   const std::size_t direction = access.kind == Access::kLoad ? 0 : 1;
+  const std::uint64_t moved = std::popcount(request.lanes & ~request.repeats) * access.width;
+  sample.moved_bytes += moved;
+  warp.moved_bytes += moved;
   Address highest = 0;
   Address group = 0;
   std::uint64_t sectors = 0;

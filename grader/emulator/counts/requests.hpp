@@ -60,6 +60,10 @@ inline void count_request(Warp& warp, const Request& request, unsigned width) {
     const unsigned ideal = round_up(footprint.places * width, kSectorBytes) / kSectorBytes;
     (store ? counts.global_store_requests : counts.global_load_requests) += requests;
     (store ? counts.global_store_sectors : counts.global_load_sectors) += footprint.sectors;
+    if (store) {
+      counts.storing_threads += std::popcount(request.lanes & ~warp.has_stored);
+      warp.has_stored |= request.lanes;
+    }
     counts.global_ideal_sectors += ideal;
     counts.global_cache_lines += footprint.cache_lines;
     note(store ? LineTally::kGlobalStore : LineTally::kGlobalLoad, footprint.sectors - ideal);
@@ -68,6 +72,7 @@ inline void count_request(Warp& warp, const Request& request, unsigned width) {
     const unsigned conflicts = footprint.bank_conflicts;
     (store ? counts.shared_store_requests : counts.shared_load_requests) += requests;
     (store ? counts.shared_store_conflicts : counts.shared_load_conflicts) += conflicts;
+    if (request.region == warp.block->shared.data()) counts.dynamic_shared_requests += requests;
     note(store ? LineTally::kSharedStore : LineTally::kSharedLoad, conflicts);
   } else {
     const unsigned replays = footprint.places - requests;

@@ -79,6 +79,7 @@ std::vector<Counts> Tally::counts_by_line() const {
 void Tally::note_edges_done() {
   sample.edge_lines = counts_by_line();
   sample.edge_footprint = sample.footprint;
+  sample.edge_moved_bytes = sample.moved_bytes;
   for (auto& entry : sample.targets) entry.second.edge_atomics = entry.second.atomics;
 }
 
@@ -112,6 +113,7 @@ void Tally::summarize(const Launch& launch, std::uint64_t blocks, std::uint64_t 
   }
   run.footprint_load_sectors = scaled(sample.footprint[0], sample.edge_footprint[0]);
   run.footprint_store_sectors = scaled(sample.footprint[1], sample.edge_footprint[1]);
+  run.moved_bytes = scaled(sample.moved_bytes, sample.edge_moved_bytes);
   for (const auto& entry : sample.reach) run.reach.push_back(entry.second);
 }
 

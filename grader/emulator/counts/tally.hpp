@@ -54,12 +54,14 @@ struct Sample {
   // Those loaded and those stored, as a bit for each of 64 neighbours.
   std::array<std::unordered_map<Address, std::uint64_t>, 2> block_sectors;
   std::array<std::uint64_t, 2> footprint{};
+  std::uint64_t moved_bytes = 0;
   std::map<Address, Reach> reach;
   std::unordered_map<Address, Target> targets;
 
   // The share of the blocks at the grid's ends.
   std::vector<Counts> edge_lines;
   std::array<std::uint64_t, 2> edge_footprint{};
+  std::uint64_t edge_moved_bytes = 0;
 };
 
 struct Tally {

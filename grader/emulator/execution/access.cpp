@@ -6,6 +6,7 @@
 #include "emulator/checks/unset.hpp"
 #include "emulator/counts/requests.hpp"
 #include "emulator/execution/request.hpp"
+#include "emulator/execution/stand_in_access.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -119,6 +120,7 @@ void gather(const Request& request, const Layout& layout, std::byte* values) {
 template <unsigned Width>
 void load_request(Warp& warp, const Request& request, std::byte* values) {
   const Region& region = *request.region;
+  if (region.stand_in != nullptr) return load_stand_in(warp, request, values);
   const RaceCheck races(warp, request);
   const Layout layout(request);
   const bool recorded = region.pages != nullptr && request.instruction->access.can_race;
@@ -149,6 +151,7 @@ template <unsigned Width>
 void store_request(Warp& warp, const Request& request, const std::byte* values) {
   const Region& region = *request.region;
   if (request.instruction->access.strong) announce_update(warp, request);
+  if (region.stand_in != nullptr) return store_stand_in(warp, request, values);
   const RaceCheck races(warp, request);
   const Layout layout(request);
   const bool recorded = region.pages != nullptr;
@@ -281,6 +284,7 @@ void atomic(Warp& warp, const Instruction& instruction) {
     warp.block->work += 2 * std::popcount(request.lanes);
     count_atomic(warp, request);
     if (warp.tainted) check_atomic_operands(warp, request);
+    if (request.region->stand_in != nullptr) return update_stand_in(warp, request);
     if (width == 2) update_request<std::uint16_t>(warp, request);
     if (width == 4) update_request<std::uint32_t>(warp, request);
     if (width == 8) update_request<std::uint64_t>(warp, request);

@@ -64,7 +64,7 @@ void Block::start(std::uint64_t linear_index) {
     warp.live = lowest_lanes(std::min(kLanes, live_threads_ - i * kLanes));
     warp.started = warp.tainted = warp.load_in_flight = false;
     warp.paths.clear();
-    warp.last_step_lanes = 0;
+    warp.last_step_lanes = warp.has_stored = 0;
     warp.order.reset();
     warp.exchange.taint.lanes = 0;
     warp.polled = warp.polled_before = warp.polling_rounds = 0;

@@ -35,6 +35,7 @@ class Block {
   std::uint64_t skipped_cycles = 0;  // time that passed with no work done
   bool progressed = false;           // something happened that a waiting thread could see
   BlockOrder order;
+  SharedLeap leap;
   std::vector<Region> shared;                              // by slot
   std::unordered_map<std::uint64_t, Taint> shared_taints;  // by word
 

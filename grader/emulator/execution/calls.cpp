@@ -28,6 +28,7 @@ Frame& push_frame(Warp& warp, const Function& function, Frame* caller, LaneMask 
   std::memset(frame.locals(), 0, local_bytes);
   for (RegisterTaint& taint : frame.register_taints) taint.lanes = 0;
   frame.local_taints.clear();
+  frame.loops.clear();
   add_path(warp, frame, lanes, {function.first_segment});
   return frame;
 }

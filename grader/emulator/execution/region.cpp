@@ -26,11 +26,13 @@ const Region* GlobalRegions::look_up(Address address) {
     const std::size_t slack = allocation->base % kWidestAccess;
     region.origin = allocation->base - slack;
     region.data = allocation->data - slack;
+    region.stand_in = allocation->stand_in.get();
     if (!with_checks_) allocation->data_storage.expect_sparse_use();
     if (with_checks_) region.set = allocation->set;
-    region.read_only = region.space == Space::kConstant ||
-                       (pilot_ != nullptr && pilot_->has_only_read(*allocation));
-    if (with_checks_ && !region.read_only) {
+    region.read_only =
+        region.space == Space::kConstant ||
+        (pilot_ != nullptr && region.stand_in == nullptr && pilot_->has_only_read(*allocation));
+    if (with_checks_ && !region.read_only && region.stand_in == nullptr) {
       found->second.page_table = ZeroedBytes(pages_in(allocation->size + slack) * sizeof(Page));
       region.pages = reinterpret_cast<Page*>(found->second.page_table.data());
       region.pool = &pool_;

@@ -26,6 +26,7 @@ struct Region {
   ByteMask* set = nullptr;  // null when every byte counts as set
   Page* pages = nullptr;    // null when accesses cannot race
   PagePool* pool = nullptr;
+  StandIn* stand_in = nullptr;  // not null: it has the bytes, and `data` does not
   Space space = Space::kGlobal;
   bool read_only = false;
 

@@ -150,6 +150,7 @@ void run_path(Warp& warp, std::uint32_t start, std::uint32_t rival_rank) {
     if (edge == nullptr) return;
     if (edge->backward) {
       if (work > work_limit) report_hang(warp, code[segment.past_control() - 1]);
+      if (worker.launch->finds_overflow) watch_loop(warp, *edge);
       if (is_spinning(warp)) {
         const Instruction* loop = code + segment.past_control() - 1;
         warp.paths.push_back({warp.frame, warp.active, *edge, Path::kYielded, 0, loop});

@@ -7,6 +7,7 @@
 
 #include "emulator/checks/ordering.hpp"
 #include "emulator/checks/taint.hpp"
+#include "emulator/execution/leaps.hpp"
 #include "emulator/program/program.hpp"
 
 namespace warplab::emulator {
@@ -26,6 +27,7 @@ struct Frame {
   std::vector<Row> storage;                     // the registers, then each lane's local memory
   std::vector<RegisterTaint> register_taints;   // by row; empty until there is one
   std::map<std::uint32_t, Taint> local_taints;  // by offset into `locals`
+  std::vector<WatchedLoop> loops;
 
   std::byte* registers() { return reinterpret_cast<std::byte*>(storage.data()); }
   std::byte* locals() { return registers() + function->rows * sizeof(Row); }
@@ -67,6 +69,8 @@ struct Warp {
   std::vector<Path> paths;  // all but the running one
   WarpOrder order;
   bool load_in_flight = false;
+  LaneMask has_stored = 0;                 // to global memory
+  std::uint64_t moved_bytes = 0;           // in a sample
   const Instruction* last_step = nullptr;  // the latest memory access or decision
   LaneMask last_step_lanes = 0;
   Exchange exchange;

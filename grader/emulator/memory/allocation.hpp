@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 
 #include "emulator/memory/address_space.hpp"
 #include "emulator/memory/shadow.hpp"
+#include "emulator/memory/stand_in.hpp"
 #include "emulator/memory/zeroed_bytes.hpp"
 
 namespace warplab::emulator {
@@ -55,6 +57,7 @@ struct Allocation {
   ByteMask* set = nullptr;    // null when every byte counts as set
   ZeroedBytes data_storage;
   ZeroedBytes set_storage;
+  std::unique_ptr<StandIn> stand_in;  // takes the place of the bytes from `begin` to `end`
 
   bool in_bounds(Address address, std::size_t bytes) const {
     return live && address >= begin && address <= end && bytes <= end - address;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 #include <new>
 #include <utility>
@@ -32,6 +33,19 @@ ByteMask* marks_of(const Allocation* allocation) {
   return allocation != nullptr ? allocation->set : nullptr;
 }
 
+StandIn* stand_in_of(const Allocation* allocation) {
+  return allocation != nullptr ? allocation->stand_in.get() : nullptr;
+}
+
+// Calls visit(offset, bytes) for each stretch of `size` bytes, with room for that stretch.
+template <class Visit>
+void in_stretches(std::size_t size, Visit visit) {
+  std::vector<std::byte> room(std::min<std::size_t>(size, 64 << 10));
+  for (std::size_t done = 0; done < size; done += room.size()) {
+    visit(done, std::span(room).first(std::min(room.size(), size - done)));
+  }
+}
+
 std::string noun_for(MemoryKind kind) {
   switch (kind) {
     case MemoryKind::kConstant:
@@ -52,7 +66,7 @@ DeviceMemory::DeviceMemory(SiteResolver resolve_site)
 Address DeviceMemory::allocate(MemoryKind kind, std::size_t size, HostSite site) {
   std::size_t& used = kind == MemoryKind::kPinned ? pinned_bytes_ : used_bytes_;
   const std::size_t charged = charged_bytes(kind, size, site);
-  if (charged > kDeviceMemoryBytes - used || size > kWindowMargin) return 0;
+  if (size > kWindowMargin || (charged != 0 && used + charged > cap_)) return 0;
   if (kind == MemoryKind::kDeviceHeap && heap_bytes_ + size > heap_limit_) return 0;
   auto allocation = std::make_unique<Allocation>();
   allocation->size = size;
@@ -129,6 +143,7 @@ bool DeviceMemory::release(Address base, HostSite site) {
   allocation.set = nullptr;
   allocation.data_storage.retire();
   allocation.set_storage.retire();
+  allocation.stand_in.reset();
   freed_.push_back(base);
   if (freed_.size() > kFreedRemembered) {
     allocations_.erase(freed_.front());
@@ -206,7 +221,24 @@ bool DeviceMemory::copy(Address to, Address from, std::size_t size) {
     return nearest(address) == nullptr && !kDeviceWindow.holds(address);
   };
   if ((target == nullptr && !is_host(to)) || (source == nullptr && !is_host(from))) return false;
-  std::memmove(bytes_at(target, to), bytes_at(source, from), size);
+  StandIn* const writer = stand_in_of(target);
+  StandIn* const reader = stand_in_of(source);
+  if ((writer != nullptr && !target->in_bounds(to, size)) ||
+      (reader != nullptr && !source->in_bounds(from, size))) {
+    return false;
+  }
+  if (writer != nullptr && reader != nullptr) {
+    in_stretches(size, [&](std::size_t done, std::span<std::byte> bytes) {
+      reader->read(from - source->begin + done, bytes, true);
+      writer->write(to - target->begin + done, bytes, true);
+    });
+  } else if (writer != nullptr) {
+    writer->write(to - target->begin, {bytes_at(source, from), size}, true);
+  } else if (reader != nullptr) {
+    reader->read(from - source->begin, {bytes_at(target, to), size}, true);
+  } else {
+    std::memmove(bytes_at(target, to), bytes_at(source, from), size);
+  }
   if (marks_of(target) == nullptr) return true;
   if (marks_of(source) != nullptr) {
     copy_marks(marks_of(target), to - target->base, marks_of(source), from - source->base, size);
@@ -219,6 +251,14 @@ bool DeviceMemory::copy(Address to, Address from, std::size_t size) {
 bool DeviceMemory::fill(Address to, std::uint8_t value, std::size_t size) {
   const Allocation* target = holding(to, size);
   if (target == nullptr) return size == 0;
+  if (StandIn* const writer = stand_in_of(target)) {
+    if (!target->in_bounds(to, size)) return false;
+    in_stretches(size, [&](std::size_t done, std::span<std::byte> bytes) {
+      std::fill(bytes.begin(), bytes.end(), std::byte{value});
+      writer->write(to - target->begin + done, bytes, true);
+    });
+    return true;
+  }
   std::memset(bytes_at(target, to), value, size);
   if (marks_of(target) != nullptr) mark_bytes(marks_of(target), to - target->base, size, true);
   return true;
@@ -232,6 +272,14 @@ bool DeviceMemory::name_buffer(Address address, std::size_t count, const std::st
   allocation->end = address + count * element.size;
   allocation->name = name;
   allocation->element = element;
+  return true;
+}
+
+bool DeviceMemory::stand_in_for(Address address, StandIn::Contents contents) {
+  Allocation* allocation = holding(address, 0);
+  if (allocation == nullptr || allocation->begin != address) return false;
+  allocation->stand_in = std::make_unique<StandIn>(allocation->end - address, std::move(contents));
+  allocation->set = nullptr;
   return true;
 }
 

@@ -27,7 +27,7 @@ class DeviceMemory {
   explicit DeviceMemory(SiteResolver resolve_site = {});
 
   // Aligned to 512 bytes and committed when touched. Returns 0 past the cap. Device memory with no
-  // site is the grader's own, which the cap leaves out: a sampled launch touches little of it.
+  // site is the grader's own, which the cap leaves out.
   Address allocate(MemoryKind kind, std::size_t size, HostSite site = 0);
   // As cudaHostRegister; `release` undoes it. False when the range overlaps an allocation.
   bool register_host(void* memory, std::size_t size, HostSite site = 0);
@@ -40,6 +40,7 @@ class DeviceMemory {
   Allocation* nearest(Address address) const;
   std::vector<const Allocation*> live_allocations() const;
   std::size_t used_bytes() const { return used_bytes_; }
+  void set_cap(std::size_t bytes) { cap_ = bytes; }
   // How much malloc in kernels may hand out.
   void set_heap_limit(std::size_t bytes) { heap_limit_ = bytes; }
 
@@ -57,6 +58,8 @@ class DeviceMemory {
   // out of bounds from now on. False when they do not lie in one live allocation.
   bool name_buffer(Address address, std::size_t count, const std::string& name,
                    const ElementType& element);
+  // From now on `contents` gives the bytes of the named buffer at `address`.
+  bool stand_in_for(Address address, StandIn::Contents contents);
   // Makes bytes count as never written, whatever they hold.
   bool mark_unset(Address address, std::size_t size);
 
@@ -74,6 +77,7 @@ class DeviceMemory {
   std::map<Address, std::unique_ptr<Allocation>> allocations_;
   std::deque<Address> freed_;  // oldest first
   Address next_address_;
+  std::size_t cap_ = kDeviceMemoryBytes;
   std::size_t used_bytes_ = 0;
   std::size_t pinned_bytes_ = 0;
   std::size_t heap_bytes_ = 0;

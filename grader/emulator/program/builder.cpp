@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "emulator/instructions/decoder.hpp"
+#include "emulator/instructions/twins.hpp"
 #include "emulator/memory/wording.hpp"
 #include "emulator/program/passes.hpp"
 #include "emulator/ptx/parser.hpp"
@@ -116,10 +117,15 @@ Function FunctionBuilder::build() {
   mark_speculative_loads(body_);
   reads_ = count_reads(body_);
   std::vector<std::uint32_t> statement_starts;
+  Twins twins(*this, function_.gaps);
   for (const ptx::Statement& statement : body_.statements) {
     statement_starts.push_back(program_.code.size());
     for (const ptx::Statement& recheck : statement.rechecks) decode(recheck);
-    decode(statement);
+    if (program_.has_twins) {
+      twins.follow(statement, [&] { decode(statement); });
+    } else {
+      decode(statement);
+    }
   }
   cut_segments(statement_starts);
   rank_segments(program_, function_);

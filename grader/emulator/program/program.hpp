@@ -152,6 +152,8 @@ struct Function {
   std::uint32_t end_segment = 0;
   std::uint32_t rows = 0;
   std::uint32_t lasting_rows = 0;  // the first rows hold values from one segment to the next
+  std::vector<Operand> lasting;    // the registers in them
+  std::vector<Operand> gaps;  // with twins: those that hold a comparison's left minus its right
   std::uint32_t local_bytes = 0;
   std::vector<Placed> parameters;
   std::vector<Placed> results;
@@ -165,6 +167,7 @@ struct Call {
 };
 
 struct Program {
+  bool has_twins = false;  // see instructions/twins.hpp
   std::vector<Instruction> code;
   std::vector<Segment> segments;
   std::vector<Function> functions;  // the kernel is first

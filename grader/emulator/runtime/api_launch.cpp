@@ -83,7 +83,7 @@ cudaError_t launch_kernel(const void* function, void** arguments, Configuration 
     launch.block = {wanted.block.x, wanted.block.y, wanted.block.z};
     launch.dynamic_shared_bytes = static_cast<std::uint32_t>(wanted.shared_bytes);
     // The worker's many short runs would each wait for addr2line; `finish_launch` makes up for it.
-    if (!runtime.in_worker || launch.sample_work != 0)
+    if (!runtime.in_worker || launch.work_limit != kDefaultWorkLimit)
       launch.launched_at = runtime.sites.line_of(site);
     launch.cooperative = wanted.cooperative;
     auto problem = launch_problem(kernel, launch, wanted.shared_bytes);

@@ -26,7 +26,8 @@ void Reporter::append(const std::string& event) const {
   }
 }
 
-void Reporter::report(const Finding& finding) {
+void Reporter::report(Finding finding) {
+  if (work_left_out_ && finding.kind != "overflow") finding.kind = kDoubt;
   const std::string what = finding.line == 0 ? finding.message : finding.kind;
   if (reported_.emplace(what, SourceLine{finding.file, finding.line}, finding.other).second) {
     append(encode_event(finding));
@@ -45,7 +46,7 @@ void Reporter::report_at(HostSite site, Finding finding) {
   SourceLine place = sites_.line_of(site);
   finding.file = std::move(place.file);
   finding.line = place.line;
-  report(finding);
+  report(std::move(finding));
 }
 
 void Reporter::report(const KernelRun& kernel) { append(encode_event(kernel)); }

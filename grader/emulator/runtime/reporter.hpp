@@ -18,7 +18,7 @@ class Reporter {
   explicit Reporter(HostSites& sites);
 
   // Each of these counts once for a place, however often a loop repeats it.
-  void report(const Finding& finding);
+  void report(Finding finding);
   void report(const Unsupported& unsupported);
   // Gives the finding the site's line. What the grading worker does itself, at site 0, is dropped.
   void report_at(HostSite site, Finding finding);
@@ -28,6 +28,10 @@ class Reporter {
   // since asked for that error.
   void note_failure(HostSite site, const char* call, cudaError_t status, const std::string& cause);
   void note_seen(cudaError_t status);
+
+  // What is found from now on may only come of that, and becomes a kDoubt. An overflow stays what
+  // it is, since it needs no value from memory.
+  void note_work_left_out() { work_left_out_ = true; }
 
   ApiCounts& counts() { return counts_; }
   void flush();
@@ -42,6 +46,7 @@ class Reporter {
 
   HostSites& sites_;
   int trace_fd_ = -1;
+  bool work_left_out_ = false;
   ApiCounts counts_;
   std::set<std::tuple<std::string, SourceLine, SourceLine>> reported_;
   std::map<std::pair<HostSite, cudaError_t>, Failure> unseen_failures_;

@@ -109,7 +109,10 @@ void Runtime::finish_launch(const LaunchResult& launch, HostSite site) {
     }
     reporter.report(event);
   };
+  const bool sampled = launch_defaults.sample_work != 0;
+  if (launch.leaped || (sampled && launch.fault == Fault::kHang)) reporter.note_work_left_out();
   for (const Finding& finding : launch.findings) report_with_line(finding);
+  if (sampled) reporter.note_work_left_out();
   for (const Unsupported& unsupported : launch.unsupported) report_with_line(unsupported);
   reporter.report(launch.run);
   if (device_output_.size() > kMostBufferedOutput) flush_device_output();

@@ -100,6 +100,8 @@ class Runtime {
   UnawaitedWrites unawaited;
   Launch launch_defaults;  // the worker's choice of schedule, sampling and work limit
   const bool in_worker;
+  std::chrono::steady_clock::duration time_in_calls{};
+  int calls_under_way = 0;
 
   static thread_local cudaError_t last_error;
 
@@ -116,7 +118,13 @@ class Runtime {
 
 class ApiCall {
  public:
-  explicit ApiCall(const char* call_name) : name(call_name) {}
+  explicit ApiCall(const char* call_name) : name(call_name) {
+    if (runtime.calls_under_way++ == 0) start_ = std::chrono::steady_clock::now();
+  }
+  ~ApiCall() {
+    if (--runtime.calls_under_way == 0)
+      runtime.time_in_calls += std::chrono::steady_clock::now() - start_;
+  }
 
   // 0 when the grading worker made the call, and not the user's code.
   HostSite site();
@@ -132,6 +140,7 @@ class ApiCall {
 
  private:
   std::scoped_lock<std::recursive_timed_mutex> lock_{runtime.mutex};
+  std::chrono::steady_clock::time_point start_;
   std::optional<HostSite> site_;
   ApiCounts uncounted_;
 };

@@ -30,8 +30,26 @@ extern "C" void warplab_set_schedule_seed(std::uint64_t seed) {
 }
 
 // 0 and 0 mean whole grids and the usual limit.
-extern "C" void warplab_set_sampling(std::uint64_t sample_work, std::uint64_t work_limit) {
+extern "C" void warplab_set_sampling(std::uint64_t sample_work, std::uint64_t work_limit,
+                                     bool finds_overflow) {
   const ApiCall call(__func__);
-  call.runtime.launch_defaults.sample_work = sample_work;
-  call.runtime.launch_defaults.work_limit = work_limit != 0 ? work_limit : kDefaultWorkLimit;
+  Launch& defaults = call.runtime.launch_defaults;
+  defaults.sample_work = sample_work;
+  defaults.work_limit = work_limit != 0 ? work_limit : kDefaultWorkLimit;
+  defaults.finds_overflow = finds_overflow;
+  // A sample touches little of what is allocated.
+  call.runtime.memory().set_cap(sample_work != 0 ? SIZE_MAX : kDeviceMemoryBytes);
+}
+
+extern "C" void warplab_stand_in(const void* named_buffer, const StandIn::Contents* contents) {
+  ApiCall(__func__).runtime.memory().stand_in_for(address_of(named_buffer), *contents);
+}
+
+extern "C" void warplab_ask_stand_in(const void* named_buffer, StandIn::State* state) {
+  const Allocation* allocation = ApiCall(__func__).runtime.memory().find(address_of(named_buffer));
+  if (allocation != nullptr && allocation->stand_in) *state = allocation->stand_in->state();
+}
+
+extern "C" void warplab_ask_time_in_calls(double* seconds) {
+  *seconds = std::chrono::duration<double>(ApiCall(__func__).runtime.time_in_calls).count();
 }
