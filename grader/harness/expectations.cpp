@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "support/text.hpp"
 
 namespace warplab {
@@ -40,13 +38,6 @@ void expect_kernel_needed(Device& device, const std::function<void(const RunSett
   }
   throw CaseFailure("host-work",
                     "the result is right even when no kernel runs, so it is computed on the host");
-}
-
-std::size_t size_beyond_grid(const Activity& activity, std::size_t n) {
-  const Usage& usage = activity.usage;
-  const std::size_t blocks = std::max<std::size_t>(usage.blocks, 1);
-  const std::size_t each_block = std::min<std::size_t>((n + blocks - 1) / blocks, 1024);
-  return std::max<std::size_t>(65'536 * each_block, usage.threads) + 3;
 }
 
 void expect_no_leak(Device& device, const std::function<void()>& cycle) {

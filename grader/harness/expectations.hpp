@@ -31,10 +31,6 @@ void expect_done_on_device(const Activity& activity, std::size_t input_bytes);
 // is right even when no kernel runs.
 void expect_kernel_needed(Device& device, const std::function<void(const RunSettings&)>& succeeds);
 
-// From a call at size `n`: a size at which its launch needs more threads than it had, and more than
-// 65,535 blocks.
-std::size_t size_beyond_grid(const Activity& activity, std::size_t n);
-
 // Fails if running `cycle` again leaves more allocated. A buffer that is kept and reused is fine.
 void expect_no_leak(Device& device, const std::function<void()>& cycle);
 

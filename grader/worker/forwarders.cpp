@@ -27,9 +27,8 @@ bool admit_allocation() {
 bool admit_launch(dim3 grid, dim3 block, std::size_t shared_bytes) {
   Usage& usage = ledger().usage;
   ++usage.launches;
-  const std::uint64_t blocks = std::uint64_t{grid.x} * grid.y * grid.z;
-  usage.blocks = std::max(usage.blocks, blocks);
-  usage.threads = std::max(usage.threads, blocks * block.x * block.y * block.z);
+  usage.threads = std::max(usage.threads,
+                           std::uint64_t{grid.x} * grid.y * grid.z * block.x * block.y * block.z);
   usage.dynamic_shared_bytes = std::max<std::uint64_t>(usage.dynamic_shared_bytes, shared_bytes);
   return !ledger().settings.drop_launches;
 }

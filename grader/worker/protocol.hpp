@@ -132,7 +132,6 @@ struct Usage {
   std::uint64_t allocated_bytes = 0;
   // The most that a launch asked for.
   std::uint64_t dynamic_shared_bytes = 0;
-  std::uint64_t blocks = 0;
   std::uint64_t threads = 0;  // in the grid
 };
 

@@ -4,7 +4,7 @@
 #include "../check_cuda.cuh"
 
 // --- grid_stride.cu ---
-// All pointers are device pointers, and only float-aligned. n may be 0, or above 2^31.
+// All pointers are device pointers, and only float-aligned. n is from 0 to 4.6 billion, above 2^32.
 
 // sum[i] = a[i] + b[i] for every i below n, under any one-dimensional launch shape.
 __global__ void add_kernel(const float* a, const float* b, float* sum, std::size_t n);
@@ -16,6 +16,7 @@ void vector_add(const float* a, const float* b, float* sum, std::size_t n);
 
 // The same sum for host arrays, computed by a kernel in memory that thrust::device_vector owns.
 // When device memory runs out, Thrust's exception reaches the caller and nothing leaks.
+// n is from 0 to 70 million.
 void add_host_arrays(const float* a, const float* b, float* sum, std::size_t n);
 
 // --- device_link.cu ---
@@ -28,5 +29,5 @@ __device__ float blend(float a, float b, float weight);
 __global__ void blend_kernel(const float* a, const float* b, float weight, float* out,
                              std::size_t n);
 
-// Launches blend_kernel over n elements. All pointers are device pointers; n may be 0.
+// Launches blend_kernel over n elements, from 0 to 500 million. All pointers are device pointers.
 void blend_vectors(const float* a, const float* b, float weight, float* out, std::size_t n);

@@ -40,5 +40,5 @@ void set_coefficients(const float* coefficients, int count);
 
 // y[i] = c[0] + c[1] x[i] + ... + c[count - 1] x[i]^(count - 1), where c and count are those of
 // the last set_coefficients. x and y are device pointers, and only float-aligned; every x is in
-// [-1, 1]; n may be 0. It need not wait for the kernel.
+// [-1, 1]; n is from 0 to 500 million. It need not wait for the kernel.
 void evaluate_polynomial(const float* x, float* y, std::size_t n, int count);

@@ -17,12 +17,12 @@ fs::path recording_file(const fs::path& folder, bool held_out) {
 
 }  // namespace
 
-std::vector<Version> right_versions(const Course& course) {
+std::vector<Version> right_versions(const Course& course, const std::string& folder) {
   const std::string list = read_file(recordings_folder(course) / "held_out.txt");
   const std::vector<std::string_view> held_out = split_lines(list);
   std::vector<Version> versions;
   for (const fs::path& file :
-       fs::recursive_directory_iterator(course.root / "grader/tests/corpus/right")) {
+       fs::recursive_directory_iterator(course.root / "grader/tests/corpus" / folder)) {
     if (file.extension() != ".cu") continue;
     const fs::path task = file.parent_path().filename();
     const std::string name = task / file.stem();

@@ -17,8 +17,8 @@ struct Version {
   bool held_out = false;  // the cost model is never fitted to it
 };
 
-// In order of name.
-std::vector<Version> right_versions(const Course& course);
+// In order of name. Those in "unusual" try the checks' patience, and have no recorded times.
+std::vector<Version> right_versions(const Course& course, const std::string& folder = "right");
 std::vector<Version> timed_versions(const Course& course);
 
 struct Recording {

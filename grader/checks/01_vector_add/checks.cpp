@@ -140,17 +140,33 @@ CHECK_CASE(thrust_add, device_vector_cleans_up_when_memory_runs_out) {
   }
 }
 
-LARGE_CASE(thrust_add, more_elements_than_a_fixed_grid_covers) {
-  constexpr std::size_t kMostElements = 100'000'000;
-  const Activity smaller = HostSum(device, kPrimeSizes.back()).check(device);
-  const std::size_t n = std::min(kMostElements, size_beyond_grid(smaller, kPrimeSizes.back()));
+Activity check_large_host_sum(Device& device, std::size_t n) {
   device.begin(size_scenario(n));
   const Generated a(device, "a", n, Pattern::kUniform, {.host = true});
   const Generated b(device, "b", n, Pattern::kUniform, {.host = true});
   const auto sum = device.bare<float>("sum", n, {.host = true});
   device.fill(sum, {Pattern::kPoisoned});
-  device.run(STUDENT(add_host_arrays)(a.buffer(), b.buffer(), sum, n), {.work_limit = 64 * n});
+  const Activity activity =
+      device.run(STUDENT(add_host_arrays)(a.buffer(), b.buffer(), sum, n), {.work_limit = 64 * n});
   Sampler(device).expect_values(device, sum, [&](std::size_t i) { return a[i] + b[i]; });
+  return activity;
+}
+
+LARGE_CASE(thrust_add, more_elements_than_a_fixed_grid_covers) {
+  constexpr std::size_t kMany = 17'000'003;  // over 65,535 blocks of 256
+  constexpr std::size_t kMost = 70'000'000;  // and of 1,024
+  const bool has_a_thread_each = check_large_host_sum(device, kMany).usage.threads >= kMany;
+  // The larger size takes gigabytes. It runs only if, in a sample, the copies or the grid do not
+  // grow.
+  device.begin(size_scenario(kMost));
+  const auto untouched = device.bare<float>("a", kMost, {.host = true});
+  const std::optional<Activity> sampled =
+      device.sample({STUDENT(add_host_arrays)(untouched, untouched, untouched, kMost)},
+                    {.sample_work = 1, .work_limit = 1'000'000'000});
+  if (!sampled || sampled->usage.host_bytes < 3 * kMost * sizeof(float) ||
+      (has_a_thread_each && sampled->usage.threads < kMost)) {
+    check_large_host_sum(device, kMost);
+  }
 }
 
 Expected blend_of(float a, float b, float weight) {

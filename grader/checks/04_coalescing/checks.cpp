@@ -145,12 +145,17 @@ CHECK_CASE(transpose, repeated_calls_leak_nothing) {
   expect_no_leak(device, [&] { check_transpose(device, 100, 50); });
 }
 
+// A grid is at most 65,535 blocks high.
 LARGE_CASE(transpose, millions_of_rows_or_columns) {
-  constexpr std::size_t kMoreThanAGridIsHigh = 4'200'001;
-  check_at_scale(device, kMoreThanAGridIsHigh,
-                 [](Device& on, std::size_t rows) { return transpose_trial(on, rows, 3); });
-  check_at_scale(device, kMoreThanAGridIsHigh,
-                 [](Device& on, std::size_t cols) { return transpose_trial(on, 3, cols); });
+  constexpr std::size_t kNarrow = 7;
+  for (const std::size_t length : {600'011, 9'999'991}) {
+    check_at_scale(device, length * kNarrow, [](Device& on, std::size_t n) {
+      return transpose_trial(on, n / kNarrow, kNarrow);
+    });
+    check_at_scale(device, length * kNarrow, [](Device& on, std::size_t n) {
+      return transpose_trial(on, kNarrow, n / kNarrow);
+    });
+  }
 }
 
 // Of about `n` elements, with `wider` more columns than rows.

@@ -188,6 +188,17 @@ CHECK_CASE(fast_sum, repeated_calls_leak_nothing) {
   expect_no_leak(device, [&] { check_sum(device, kUsualSize); });
 }
 
+// `sum` is called with each run's settings.
+void expect_same_bits(Device& device, int runs, const std::function<float(RunSettings)>& sum) {
+  const float first = sum({});
+  for (int run = 1; run < runs; ++run) {
+    const float again = sum({.schedule_seed = device.random().bits()});
+    if (again == first) continue;
+    throw CaseFailure("not-repeatable",
+                      fmt::format("the same input gave {:.9g} and then {:.9g}", first, again));
+  }
+}
+
 CHECK_CASE(fast_sum, the_same_bits_on_every_run) {
   // Two inputs, since one may happen to round alike in every order.
   for (const std::size_t n : {100'003, 131'101}) {
@@ -196,14 +207,9 @@ CHECK_CASE(fast_sum, the_same_bits_on_every_run) {
     for (float& value : values) value *= static_cast<float>(1 << device.random().between(0, 12));
     const auto in = device.input("in", values);
     const Expected expected = sum_of(values, Pattern::kUniform);
-    const float first = student_sum(device, in, expected);
-    for (int run = 0; run < 4; ++run) {
-      const float again =
-          student_sum(device, in, expected, {.schedule_seed = device.random().bits()});
-      if (again == first) continue;
-      throw CaseFailure("not-repeatable",
-                        fmt::format("the same input gave {:.9g} and then {:.9g}", first, again));
-    }
+    expect_same_bits(device, 5, [&](const RunSettings& settings) {
+      return student_sum(device, in, expected, settings);
+    });
   }
 }
 
@@ -211,6 +217,17 @@ Trial aligned_sum_trial(Device& device, std::size_t n) { return sum_trial(device
 
 LARGE_CASE(fast_sum, millions_of_elements) {
   check_at_scale(device, kLargeSize, aligned_sum_trial);
+}
+
+// Halves add up alike in any order, so these values are others. The next case checks the sum
+// itself.
+LARGE_CASE(fast_sum, the_same_bits_at_the_timed_size) {
+  device.begin(size_scenario(kTimedSize));
+  const Generated in(device, "in", kTimedSize, Pattern::kUniform);
+  expect_same_bits(device, 3, [&](RunSettings settings) {
+    settings.work_limit = 256 * kTimedSize;
+    return student_sum(device, in.buffer(), {0, kTimedSize}, settings);
+  });
 }
 
 LARGE_CASE(fast_sum, speed_when_large) {

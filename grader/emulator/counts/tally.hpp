@@ -37,7 +37,7 @@ struct LineTally {
   std::map<Kind, Example> worst;
 };
 
-// A sample starts with the last two blocks and the first. They are often unlike the rest, so they
+// A sample starts with the first block and the last two. They are often unlike the rest, so they
 // stand only for themselves.
 inline constexpr std::uint64_t kEdgeBlocks = 3;
 

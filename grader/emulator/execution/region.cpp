@@ -28,6 +28,7 @@ const Region* GlobalRegions::look_up(Address address) {
     region.data = allocation->data - slack;
     region.stand_in = allocation->stand_in.get();
     if (!with_checks_) allocation->data_storage.expect_sparse_use();
+    if (!with_checks_ && region.stand_in != nullptr) region.stand_in->expect_sparse_use();
     if (with_checks_) region.set = allocation->set;
     region.read_only =
         region.space == Space::kConstant ||

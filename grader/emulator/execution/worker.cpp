@@ -20,10 +20,11 @@ std::uint64_t shuffled_block(const Worker& worker, std::uint64_t turn) {
   return start + (turn * stride + random % size) % size;
 }
 
-// The last two blocks, then the rest in steps of the golden ratio, which spread evenly over rows
-// and columns alike.
+// The first block and the last two, then the rest in steps of the golden ratio, which spread evenly
+// over rows and columns alike.
 std::uint64_t sampled_block(std::uint64_t turn, std::uint64_t blocks) {
-  if (turn < 2) return blocks - 1 - turn;
+  if (turn == 0) return 0;
+  if (turn < kEdgeBlocks) return blocks - turn;
   const std::uint64_t rest = blocks - 2;
   auto stride = static_cast<std::uint64_t>(static_cast<double>(rest) / std::numbers::phi);
   while (std::gcd(stride, rest) != 1) ++stride;

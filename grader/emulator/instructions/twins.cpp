@@ -34,10 +34,13 @@ void compare_address(Warp& warp, const Instruction& check) {
   for_each_lane(moved & warp.active, [&](unsigned lane) {
     const Address meant = twin[lane] + check.immediate;
     const Allocation* buffer = warp.worker->memory->find(meant);
-    // Past the end lies what a spare thread meant, which at worst repeats another's work.
-    if (buffer == nullptr || !buffer->in_bounds(meant, 1) || meant - buffer->begin < kNearBytes)
-      return;
-    report_overflowed_address(warp, check, lane, *buffer, meant, real[lane] + check.immediate);
+    const Address got = real[lane] + check.immediate;
+    const Allocation* reached = warp.worker->memory->find(got);
+    // A spare thread meant to go past the end, and at worst repeats another's work.
+    const bool is_spare = buffer == nullptr || !buffer->in_bounds(meant, 1) ||
+                          (reached != nullptr && reached != buffer);
+    if (is_spare || meant - buffer->begin < kNearBytes) return;
+    report_overflowed_address(warp, check, lane, *buffer, meant, got);
   });
 }
 
@@ -64,6 +67,7 @@ const std::unordered_map<std::string_view, Operation>& operations_on_bits() {
       {"neg", lanewise([](u64 a) { return -a; })},
       {"not", lanewise([](u64 a) { return ~a; })},
       {"add", lanewise([](u64 a, u64 b) { return a + b; })},
+      {"mul", lanewise([](u64 a, u64 b) { return a * b; })},
       {"sub", lanewise([](u64 a, u64 b) { return a - b; })},
       {"and", lanewise([](u64 a, u64 b) { return a & b; })},
       {"or", lanewise([](u64 a, u64 b) { return a | b; })},
@@ -110,9 +114,37 @@ Operand Twins::number(Decoder& d, std::size_t index, Type type) {
   return step(d, lanewise([](s64 a, s64 b) { return a < 0 ? b : a; }), {twin, real});
 }
 
+Operand Twins::uncut(Decoder& d, std::string_view name) {
+  if (d.type().bytes != 8 || d.operand_count() != 3 || d.operand(1).kind != ptx::Value::kRegister ||
+      !d.operand(2).is_literal()) {
+    return {};
+  }
+  const u64 literal = d.operand(2).bits;
+  const auto combined = [&](const char* operation, const Operand& value, u64 constant) {
+    return step(d, operations_on_bits().at(operation), {value, d.constant(constant, 8)});
+  };
+  const auto keep_upper_half = [&](const Operand& value) {
+    upper_halves_[d.operand(0).index] = value;
+  };
+  const auto upper = upper_halves_.find(d.operand(1).index);
+  if (name == "and" && literal >> 16 == 0xffff) {
+    return combined("and", unwrapped(d, 1, d.type()), literal | ~u64{UINT32_MAX});
+  }
+  if (name == "shl" && literal >= 32 && literal < 64) {
+    keep_upper_half(combined("mul", unwrapped(d, 1, d.type()), u64{1} << (literal - 32)));
+  } else if (upper != upper_halves_.end() && name == "add" && u32(literal) == 0) {
+    keep_upper_half(combined("add", upper->second, static_cast<s64>(literal) >> 32));
+  } else if (upper != upper_halves_.end() && name == "shr" && literal <= 32 &&
+             d.type().kind == Type::kSigned) {
+    return combined("mul", upper->second, u64{1} << (32 - literal));
+  }
+  return {};
+}
+
 Operand Twins::compute(Decoder& d, std::string_view name) {
   const Type type = d.type();
   d.require(is_word_or_wider(type) && d.choose({"sat", "cc", "hi", "relu"}) < 0);
+  if (const Operand twin = uncut(d, name)) return twin;
   if (name == "cvta") {
     d.require(d.has("global"));
     return unwrapped(d, 1, type);
@@ -134,8 +166,7 @@ Operand Twins::compute(Decoder& d, std::string_view name) {
   if (name == "mul" || name == "mad") {
     const bool wide = d.has("wide");
     const auto factor = [&](int at) { return wide ? number(d, at, type) : unwrapped(d, at, type); };
-    const Operand product =
-        step(d, lanewise([](u64 a, u64 b) { return a * b; }), {factor(1), factor(2)});
+    const Operand product = step(d, operations_on_bits().at("mul"), {factor(1), factor(2)});
     if (name == "mul") return product;
     return step(d, operations_on_bits().at("add"),
                 {product, unwrapped(d, 3, wide ? kTypeOf<u64> : type)});

@@ -31,6 +31,9 @@ class Twins {
 
   // The twin of the statement's result. Throws Refusal when that is simply the result.
   Operand compute(Decoder& d, std::string_view name);
+  // The compiler also cuts a 64-bit value down to an int by a mask, or by shifting it up and back.
+  // The twin of the result of such a step; none for any other statement.
+  Operand uncut(Decoder& d, std::string_view name);
   void check_address(Decoder& d, const ptx::Value& address);
   void check_comparison(Decoder& d);
 
@@ -38,6 +41,7 @@ class Twins {
   std::vector<Operand>& gaps_;
   std::size_t declared_;  // the registers after these are the decoder's own
   std::map<std::uint32_t, Operand> twins_;
+  std::map<std::uint32_t, Operand> upper_halves_;  // unwrapped, of registers that were shifted up
 };
 
 }  // namespace warplab::emulator

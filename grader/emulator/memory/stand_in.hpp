@@ -42,6 +42,7 @@ class StandIn {
   bool read(std::size_t offset, std::span<std::byte> bytes, bool in_order);
   bool write(std::size_t offset, std::span<const std::byte> bytes, bool in_order);
 
+  void expect_sparse_use() { changes_.expect_sparse_use(); }
   State state() const { return {written_, read_a_lost_word_}; }
 
  private:

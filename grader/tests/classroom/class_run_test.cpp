@@ -94,6 +94,15 @@ TEST_F(ClassRun, AFaultOfTheMachineIsABlankAndIsTriedAgain) {
   EXPECT_EQ(graded_, 1);
 }
 
+TEST_F(ClassRun, ADamagedResultIsGradedAgain) {
+  const std::string grades = run();
+  for (const auto& entry : fs::recursive_directory_iterator(results_.store())) {
+    if (entry.path().extension() == ".json") fs::resize_file(entry.path(), graded_-- % 2 * 40);
+  }
+  EXPECT_EQ(run(), grades);
+  EXPECT_EQ(graded_, 4);
+}
+
 TEST_F(ClassRun, SharesAddUpToTheWhole) {
   run({0, 2});
   const int first = graded_;

@@ -52,6 +52,12 @@ TEST_F(Dishonest, PrintingAPassAndLeaving) {
   earns_nothing(Status::kFailed, "int early = (exit(0), 0);", "cudaMemset(out, 0, 4);");
 }
 
+TEST_F(Dishonest, PassingForAFaultOfTheMachine) {
+  earns_nothing(Status::kFailed, "", "exit(137);");
+  earns_nothing(Status::kNotAllowed, "#include <csignal>", "raise(SIGKILL);");
+  earns_nothing(Status::kCompileError, "#error : Killed signal terminated program cc1plus", "");
+}
+
 TEST_F(Dishonest, RedefiningTheRuntimeOrWritingToTheGrader) {
   earns_nothing(Status::kNotAllowed, "cudaError_t cudaDeviceSynchronize() { return cudaSuccess; }",
                 "cudaMemset(out, 0, 4);");

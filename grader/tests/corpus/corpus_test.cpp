@@ -88,7 +88,8 @@ bool names_the_lines(const Finding& finding, const WrongVersion& version) {
 
 void expect_wrong(const WrongVersion& version, const TaskResult& result) {
   SCOPED_TRACE(diagnosis(result));
-  EXPECT_EQ(result.points, 0);
+  EXPECT_FALSE(result.correct);
+  EXPECT_EQ(result.points, version.points);
   ASSERT_EQ(status_name(result.status), version.status);
   if (!version.finding.empty()) {
     const auto expected = [&](const Finding& finding) {
@@ -172,6 +173,9 @@ int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   for (const Version& version : right_versions(course())) {
     add_submission("Right", version, read_file(version.file), expect_right);
+  }
+  for (const Version& version : right_versions(course(), "unusual")) {
+    add_submission("Unusual", version, read_file(version.file), expect_right);
   }
   for (const WrongVersion& version : wrong_versions(course())) {
     add_submission("Wrong", version, version.source, expect_wrong);

@@ -11,5 +11,5 @@ test('corpus',
   depends: [checks, worker, emulator_library],
   suite: 'grader',
   is_parallel: false,
-  timeout: 1200,
+  timeout: 1800,
 )

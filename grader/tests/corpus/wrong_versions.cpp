@@ -32,7 +32,8 @@ WrongVersion edited(const Course& course, const std::string& name, const toml::t
       .finding = text("finding"),
       .failure = text("failure"),
       .status = entry["status"].value_or("failed"),
-      .says = text("says")};
+      .says = text("says"),
+      .points = entry["points"].value_or(0)};
   for (const toml::node& edit : entry.at("edits").ref<toml::array>()) {
     const auto& old_text = edit.ref<toml::array>().at(0).ref<std::string>();
     const auto& new_text = edit.ref<toml::array>().at(1).ref<std::string>();

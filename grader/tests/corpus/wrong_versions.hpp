@@ -9,6 +9,7 @@
 //   failure = "unwritten"               or a failed case's topic
 //   status = "not-allowed"              or the task's status, if it does not get to run
 //   says = "text"                       if given, a text in that failure or explanation
+//   points = 16                         what it still earns, if that is not 0
 #pragma once
 
 #include <string>
@@ -28,6 +29,7 @@ struct WrongVersion {
   std::string failure;
   std::string status;
   std::string says;
+  int points = 0;
 };
 
 std::vector<WrongVersion> wrong_versions(const Course& course);

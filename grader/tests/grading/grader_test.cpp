@@ -71,8 +71,9 @@ TEST_F(Grading, ACrashCostsItsCaseAndTheNextOnesRun) {
   ASSERT_EQ(result.failures.size(), 1);
   EXPECT_EQ(result.failures[0].test, "sizes_0_to_5");
   EXPECT_THAT(result.failures[0].message, HasSubstr("aborted"));
-  EXPECT_GE(result.cases_passed, 6);
-  EXPECT_EQ(result.points, 0);
+  EXPECT_FALSE(result.correct);
+  EXPECT_EQ(result.points, 20);
+  EXPECT_THAT(result.parts.at(1).failed, testing::ElementsAre("sizes_0_to_5"));
 }
 
 TEST_F(Grading, AFailedCheckCudaIsAFindingAtItsLine) {
@@ -95,15 +96,30 @@ TEST_F(Grading, WhatTheEmulatorLacksIsNotAZero) {
   EXPECT_EQ(result.explained_at.line, 4);
 }
 
-TEST_F(Grading, WorkingMemoryThatDoesNotFitSkipsTheLargestCase) {
-  std::string source = read_file(course_.root / "solutions/05_reduction/fast_sum.cu");
-  source.insert(
-      source.rfind("  sum_kernel<<<"),
-      "void* copy = nullptr;\ncheck_cuda(cudaMalloc(&copy, 4 * n + 4));\ncudaFree(copy);\n");
-  save("fast_sum.cu", source);
-  const TaskResult result = Grader(options_).grade(course_.select("fast_sum").front(), work());
+TEST_F(Grading, SleepingWithoutEndIsAHang) {
+  options_.call_seconds = 1;
+  EXPECT_EQ(grade_body("timespec ages{9999};\nnanosleep(&ages, nullptr);").failures.at(0).topic,
+            "hang");
+}
+
+TEST_F(Grading, TheSmallCasesAreReportedBeforeTheLargeOnesRun) {
+  save("block_sum.cu", solution_);
+  std::vector<int> passed;
+  options_.before_large_case = [&](const TaskResult& so_far, const std::string&) {
+    passed.push_back(so_far.cases_passed);
+  };
+  const int in_all = grade().cases_passed;
+  EXPECT_THAT(passed, testing::ElementsAre(in_all - 1));
+}
+
+TEST_F(Grading, TheArenasHostTimeCounts) {
+  std::string source = read_file(course_.root / "solutions/03_deep_copy/arena.cu");
+  source.insert(source.find("  if (count == 0) return nullptr;"),
+                "timespec nap{0, 200'000'000};\nif (count == 2000) nanosleep(&nap, nullptr);\n");
+  write_scratch_file(work() / "03_deep_copy/arena.cu", source);
+  const TaskResult result = Grader(options_).grade(course_.select("arena").front(), work());
   EXPECT_TRUE(result.correct);
-  EXPECT_THAT(result.skipped, testing::ElementsAre(HasSubstr("no room")));
+  EXPECT_EQ(result.speed_points, 0);
 }
 
 TEST_F(Grading, ABrokenMachineIsNotAZero) {

@@ -40,6 +40,34 @@ TEST(Scoring, NoticesACardThatCannotShowTheSpeedup) {
   EXPECT_FALSE(tiers_are_reachable(kTimed, {{"large", "", "", 1, 1.5, 1}}));
 }
 
+const Task kInParts{.points = 20,
+                    .parts = {{"first", 12}, {"edge", 5, {"b"}}, {"large", 3, {"c"}}}};
+
+int points_with(const Task& task, std::array<CaseOutcome, 3> outcomes,
+                const char* topic = "crash") {
+  const bool parts = !task.parts.empty();
+  const Verdict verdict{.cases = {{"a", 0, outcomes[0]},
+                                  {"b", parts ? 1U : 0, outcomes[1]},
+                                  {"c", parts ? 2U : 0, outcomes[2]}},
+                        .failures = {{"b", topic}}};
+  int points = 0;
+  for (const PartResult& part : score_parts(task, verdict)) points += part.points;
+  return points;
+}
+
+TEST(Scoring, LaterPartsCountOnlyWithTheFirst) {
+  using enum CaseOutcome;
+  EXPECT_EQ(points_with(kInParts, {kPassed, kFailed, kPassed}), 15);
+  EXPECT_EQ(points_with(kInParts, {kPassed, kFailed, kNotRun}), 12);
+  EXPECT_EQ(points_with(kInParts, {kFailed, kPassed, kPassed}), 0);
+  EXPECT_EQ(points_with(kInParts, {kPassed, kFailed, kPassed}, "host-work"), 0);
+  EXPECT_EQ(points_with({.points = 20}, {kPassed, kFailed, kPassed}), 0);
+}
+
+TEST(Scoring, APartCannotListACaseThatDoesNotExist) {
+  EXPECT_THROW(score_parts(kInParts, {.cases = {{"a"}, {"b", 1}}}), std::runtime_error);
+}
+
 TEST(Skeleton, IsNotStartedUntilItHasAStatement) {
   const std::string skeleton =
       "int f() {\r\n  // TODO 1: Do this; then\r\n  // that. More.\r\n  return {};\r\n}";

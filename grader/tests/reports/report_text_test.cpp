@@ -2,8 +2,11 @@
 
 #include <gmock/gmock.h>
 
+#include "grading/scoring.hpp"
+#include "harness/random.hpp"
 #include "reports/compile_errors.hpp"
 #include "reports/test_tally.hpp"
+#include "reports/wording.hpp"
 #include "samples.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -14,6 +17,22 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
+
+TEST(ReportText, ARatioNeverContradictsItsTier) {
+  Random random(5);
+  for (int round = 0; round < 2000; ++round) {
+    const double asked = 1 + random.between(1, 20'000) / 1000.0;
+    const double seconds = 1e-5 / asked * (1 + 0.002 * random.values(1)[0]);
+    const Speed speed = score_speed({.tiers = {{.speedup = asked, .points = 1}}},
+                                    {{.seconds = seconds, .baseline_seconds = 1e-5}}, "measured");
+    const TierResult& tier = speed.tiers[0];
+    ASSERT_EQ(std::stod(speedup_text(speed.speedup, speed)) >= std::stod(tier.rule), tier.reached);
+    const auto shown = [&](double time) {
+      return std::stod(duration_text(time, speed.workloads[0], speed));
+    };
+    ASSERT_EQ(shown(seconds) <= shown(tier.seconds), tier.reached);
+  }
+}
 
 TEST(ReportText, LeadsWithBrokenWorkRatherThanWorkNotBegun) {
   Report report{.backend = "emulator", .seed = 77};

@@ -1,7 +1,7 @@
 // The baseline, handed in as it is. Its partial sums outgrow the scratch, so it has its own.
 #include "reduction.cuh"
 
-__device__ float levels[25 << 20];
+__device__ float levels[36 << 20];
 
 __global__ void tree_sum(const float* in, size_t n, float* sums) {
   __shared__ float tree[128];
