@@ -104,6 +104,8 @@ void emulate_at_scale(Device& device, std::size_t size, const TrialMaker& make) 
   trial.refresh();
   const Activity activity = device.run(trial.submission, {.work_limit = work_limit});
   if (has_read_a_lost_word(device, trial)) give_up(device, "reads back what it wrote");
+  if (size > UINT32_MAX)
+    device.describe(device.scenario() + ", which no int or unsigned can count");
   trial.verify(activity);
 }
 

@@ -4,7 +4,8 @@
 #include "../check_cuda.cuh"
 
 // --- grid_stride.cu ---
-// All pointers are device pointers, and only float-aligned. n is from 0 to 4.6 billion, above 2^32.
+// All pointers are device pointers, and only float-aligned.
+// n is from 0 to 4.6 billion, above 2^32.
 
 // sum[i] = a[i] + b[i] for every i below n, under any one-dimensional launch shape.
 __global__ void add_kernel(const float* a, const float* b, float* sum, std::size_t n);

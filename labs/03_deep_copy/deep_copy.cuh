@@ -3,9 +3,8 @@
 
 #include "../check_cuda.cuh"
 
-// Any count below may be 0, and a pointer to no elements may be null. There are up to 5,000
-// factors. One may have 70,000 variables, a million keys for a variable, and 4 million matrix
-// elements.
+// Any count below may be 0, and a pointer to no elements may be null. There are up to about 5,000
+// factors. One may have about 70,000 variables, a million keys, and two million matrix elements.
 
 struct Matrix {
   int rows;

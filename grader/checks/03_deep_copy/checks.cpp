@@ -174,7 +174,8 @@ LARGE_CASE(arena, speed) { time_trial(device, "large", 2'000, arena_trial); }
 
 LARGE_CASE(arena, thousands_of_factors_and_a_very_large_one) {
   std::vector<FactorShape> shapes = random_shapes(device.random(), 5'003);
-  shapes[4'000] = {2'000, 2'100, 2'101, {1'100'003, 7}};
+  shapes[3'000] = {1, 1, 1, std::vector<int>(70'001)};
+  shapes[4'000] = {1'000, 2'100, 2'101, {1'100'003, 7}};
   check_arena(device, shapes);
 }
 

@@ -9,7 +9,8 @@ namespace warplab::emulator {
 namespace {
 
 constexpr std::uint32_t kTripsUnwatched = 16;  // most loops end sooner
-constexpr std::uint32_t kTripsWatched = 61;    // a prime, so that no short cycle looks steady
+constexpr std::uint32_t kTripsApart =
+    61;  // between leaps: a prime, so that no short cycle looks steady
 constexpr std::uint64_t kTripsToSpare = 2;
 constexpr std::uint64_t kLowBits = 0x7fffffff;
 
@@ -37,7 +38,7 @@ void for_each_step(const Warp& warp, const WatchedLoop& loop, const Operand& ope
   for_each_lane(warp.active, [&](unsigned lane) {
     const std::uint64_t second = value_in(loop.second, operand, lane);
     const std::uint64_t step = second - value_in(loop.first, operand, lane);
-    steady &= as_signed(second + kTripsWatched * step - warp.value(operand, lane)) == 0;
+    steady &= as_signed(second + loop.watched * step - warp.value(operand, lane)) == 0;
     steps[lane] = as_signed(step);
   });
   for_each_lane(steady ? warp.active : 0, [&](unsigned lane) {
@@ -64,7 +65,7 @@ std::uint64_t safe_trips(const Warp& warp, const WatchedLoop& loop) {
   return trips - std::min(trips, kTripsToSpare);
 }
 
-void leap(Warp& warp, const WatchedLoop& loop) {
+void leap(Warp& warp, WatchedLoop& loop) {
   Block& block = *warp.block;
   const bool has_barrier = block.order.barrier != loop.barrier;
   const bool follows =
@@ -77,7 +78,9 @@ void leap(Warp& warp, const WatchedLoop& loop) {
       warp.set_value(operand, lane, value + trips * step);
     });
   }
-  const std::uint64_t bytes = (warp.moved_bytes - loop.moved_bytes) * trips / kTripsWatched;
+  const std::uint64_t bytes =
+      __uint128_t{warp.moved_bytes - loop.moved_bytes} * trips / loop.watched;
+  loop.watched += trips;
   warp.moved_bytes += bytes;
   warp.worker->tally.sample.moved_bytes += bytes;
   warp.worker->result.leaped = true;
@@ -96,21 +99,15 @@ void watch_loop(Warp& warp, const Edge& backward) {
   }
   WatchedLoop& loop = frame.loops.back();
   const auto lasting = std::span(frame.storage).first(frame.function->lasting_rows);
-  switch (++loop.trips) {
-    case kTripsUnwatched:
-      loop.first.assign(lasting.begin(), lasting.end());
-      loop.barrier = warp.block->order.barrier;
-      break;
-    case kTripsUnwatched + 1:
-      loop.second.assign(lasting.begin(), lasting.end());
-      loop.moved_bytes = warp.moved_bytes;
-      break;
-    case kTripsUnwatched + 1 + kTripsWatched:
-      leap(warp, loop);
-      loop.trips = 0;
-      break;
-    default:
-      break;
+  if (++loop.trips == kTripsUnwatched) {
+    loop.first.assign(lasting.begin(), lasting.end());
+  } else if (loop.trips == kTripsUnwatched + 1) {
+    loop.second.assign(lasting.begin(), lasting.end());
+    loop.moved_bytes = warp.moved_bytes;
+    loop.barrier = warp.block->order.barrier;
+  } else if (loop.trips > kTripsUnwatched) {
+    ++loop.watched;
+    if ((loop.trips - kTripsUnwatched - 1) % kTripsApart == 0) leap(warp, loop);
   }
 }
 

@@ -127,8 +127,10 @@ Operand Twins::uncut(Decoder& d, std::string_view name) {
     upper_halves_[d.operand(0).index] = value;
   };
   const auto upper = upper_halves_.find(d.operand(1).index);
-  if (name == "and" && literal >> 16 == 0xffff) {
-    return combined("and", unwrapped(d, 1, d.type()), literal | ~u64{UINT32_MAX});
+  // The mask of 32 bits may have been scaled by the size of an element.
+  const int width = std::bit_width(literal);
+  if (name == "and" && width >= 32 && width <= 36 && literal >> (width - 16) == 0xffff) {
+    return combined("and", unwrapped(d, 1, d.type()), literal | ~u64{} << width);
   }
   if (name == "shl" && literal >= 32 && literal < 64) {
     keep_upper_half(combined("mul", unwrapped(d, 1, d.type()), u64{1} << (literal - 32)));

@@ -15,6 +15,7 @@ namespace {
 // Addresses are handed out far apart and only once, so that a stray or stale pointer finds no
 // other buffer. The margin leaves room for an index that overflowed.
 constexpr Address kGapBytes = Address{4} << 20;
+constexpr std::size_t kLeastGraderBytes = std::size_t{128} << 20;  // a sample can stray that far
 constexpr Address kWindowMargin = Address{1} << 38;
 constexpr Address kFirstAddress = kDeviceWindow.base + kWindowMargin;
 constexpr Address kLastAddress = kDeviceWindow.base + kDeviceWindow.size - kWindowMargin;
@@ -74,10 +75,11 @@ Address DeviceMemory::allocate(MemoryKind kind, std::size_t size, HostSite site)
   allocation->allocated_at = site;
   try {
     const bool on_host = host_can_access(kind);
+    const std::size_t room = charged == 0 ? std::max(size, kLeastGraderBytes) : size;
     allocation->data_storage = on_host ? ZeroedBytes::guarded(size) : ZeroedBytes(size);
     allocation->data = allocation->data_storage.data();
     allocation->base =
-        on_host ? reinterpret_cast<Address>(allocation->data) : next_device_address(size);
+        on_host ? reinterpret_cast<Address>(allocation->data) : next_device_address(room);
     if (!on_host && !is_variable(kind)) {
       allocation->set_storage = ZeroedBytes(words_in(size));
       allocation->set = reinterpret_cast<ByteMask*>(allocation->set_storage.data());

@@ -1,5 +1,6 @@
 // Grades right and wrong submissions as `warplab check` does, on a card if there is one.
 // Each is a test of its own: --gtest_filter='*transpose*' grades only those.
+// Of the timed right ones, only the steps that the handouts teach are graded without --all.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
@@ -122,15 +123,22 @@ void expect_tiers_agree() {
 }
 
 // The steps that the handouts teach, slowest first.
+const std::map<std::string, std::vector<std::string>> kSteps{
+    {"grid_stride", {"baseline", "block_per_multiprocessor", "one_float_each", "float4_kernel"}},
+    {"polynomial", {"baseline", "unrolled_one_point", "unrolled_float4"}},
+    {"arena", {"baseline", "copy_per_factor", "one_buffer"}},
+    {"coalesced_add", {"baseline", "runs_of_4", "block_stride"}},
+    {"transpose", {"baseline", "unpadded_tile", "padded_tile"}},
+    {"fast_sum", {"baseline", "two_launches", "one_block_when_small"}}};
+
+bool is_always_graded(const Version& version) {
+  const auto steps = kSteps.find(version.selection.task->name);
+  return steps == kSteps.end() ||
+         std::count(steps->second.begin(), steps->second.end(), version.file.stem()) > 0;
+}
+
 void expect_each_step_to_pay() {
-  const std::map<std::string, std::vector<std::string>> steps{
-      {"grid_stride", {"baseline", "block_per_multiprocessor", "one_float_each", "float4_kernel"}},
-      {"polynomial", {"baseline", "unrolled_one_point", "unrolled_float4"}},
-      {"arena", {"baseline", "copy_per_factor", "one_buffer"}},
-      {"coalesced_add", {"baseline", "runs_of_4", "block_stride"}},
-      {"transpose", {"baseline", "unpadded_tile", "padded_tile"}},
-      {"fast_sum", {"baseline", "two_launches", "one_block_when_small"}}};
-  for (const auto& [task, names] : steps) {
+  for (const auto& [task, names] : kSteps) {
     int points_before = -1;
     for (const std::string& name : names) {
       const TaskResult& result = submissions.at(fs::path(task) / name).result;
@@ -171,7 +179,9 @@ void add_submission(const char* suite, const Kind& version, const std::string& s
 int main(int argc, char** argv) {
   using namespace warplab;
   testing::InitGoogleTest(&argc, argv);
+  const bool all = argc > 1 && std::string_view(argv[1]) == "--all";
   for (const Version& version : right_versions(course())) {
+    if (!all && !is_always_graded(version)) continue;
     add_submission("Right", version, read_file(version.file), expect_right);
   }
   for (const Version& version : right_versions(course(), "unusual")) {
@@ -181,7 +191,7 @@ int main(int argc, char** argv) {
     add_submission("Wrong", version, version.source, expect_wrong);
   }
   add_test("EstimatedTiers", "reward_each_step", expect_each_step_to_pay);
-  add_test("EstimatedTiers", "agree_with_the_card", expect_tiers_agree);
+  if (all) add_test("EstimatedTiers", "agree_with_the_card", expect_tiers_agree);
   testing::AddGlobalTestEnvironment(new Grading);
   return RUN_ALL_TESTS();
 }
