@@ -1,5 +1,7 @@
-// From saving a file to its verdict, beside compiling that file and no more.
+// From saving a file to the first word on it and to its verdict, beside compiling that file and no
+// more.
 #include <chrono>
+#include <optional>
 #include <stdexcept>
 
 #include "benchmarks/row.hpp"
@@ -13,14 +15,30 @@ namespace {
 
 constexpr int kSaves = 3;
 constexpr double kTarget = 1.0 / 3;
+constexpr double kLongestWait = 6;  // seconds
 
-double seconds_to_run(const Command& command) {
+struct Waits {
+  Samples first_word;  // on the task's small cases
+  Samples verdict;
+};
+
+void time_command(Command command, const std::string& task, Waits& waits) {
   const auto start = std::chrono::steady_clock::now();
-  const Outcome outcome = run_process(command);
-  if (!outcome.succeeded()) {
-    throw std::runtime_error(command.arguments[0] + " failed:\n" + outcome.output + outcome.errors);
+  const auto seconds = [&] {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  };
+  std::optional<double> first_word;
+  std::string said;
+  const auto listen = [&](std::string_view line) {
+    if (!first_word && line.starts_with(task + ": ")) first_word = seconds();
+    said.append(line).append("\n");
+  };
+  command.arguments.insert(command.arguments.begin(), {"sh", "-c", "exec \"$@\" 2>&1", "sh"});
+  if (!run_process(command, {.on_line = listen}).succeeded()) {
+    throw std::runtime_error("a command failed:\n" + said);
   }
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  waits.verdict.values.push_back(seconds());
+  waits.first_word.values.push_back(first_word.value_or(waits.verdict.values.back()));
 }
 
 }  // namespace
@@ -41,30 +59,35 @@ BenchmarkRows verdict_rows(const Backend& backend) {
                    {{"WARPLAB_MESON_OPTIONS", "-Dgpu_backend=" + backend.name()}},
                    copy.path()};
   };
-  seconds_to_run(in_copy({"./warplab", "check"}));
+  Waits warm_up;
+  time_command(in_copy({"./warplab", "check"}), "", warm_up);
 
   BenchmarkRows rows;
   for (const auto& [lab, task] : course.select("")) {
     const fs::path file = copy.path() / "labs" / lab->name / task->file_name();
-    const auto after_a_save = [&](const Command& command) {
+    const auto after_a_save = [&](const Command& command, Waits& waits) {
       write_file(file, read_file(file) + "// " + std::to_string(random_seed()) + "\n");
-      return seconds_to_run(command);
+      time_command(command, file.stem(), waits);
     };
     Command nvcc = in_copy({tools.nvcc, "-ccbin", tools.host_compiler, "-c", file, "-o", "bare.o"});
     if (!task->links.empty()) nvcc.arguments.emplace_back("-rdc=true");
-    Samples bare;
-    Samples by_check;
-    Samples by_meson;
+    Waits bare;
+    Waits by_check;
+    Waits by_meson;
     for (int save = 0; save < kSaves; ++save) {
-      bare.values.push_back(after_a_save(nvcc));
-      by_check.values.push_back(after_a_save(in_copy({"./warplab", "check", task->name})));
-      by_meson.values.push_back(
-          after_a_save(in_copy({"meson", "test", "-C", "build", "--suite", lab->name})));
+      after_a_save(nvcc, bare);
+      after_a_save(in_copy({"./warplab", "check", task->name}), by_check);
+      after_a_save(in_copy({"meson", "test", "-C", "build", "--suite", lab->name}), by_meson);
     }
-    rows.push_back({"save to verdict by check, " + task->name, "nvcc -c", "s", by_check.median(),
-                    bare.median(), kTarget});
-    rows.push_back({"save to verdict by meson test, " + task->name, "nvcc -c", "s",
-                    by_meson.median(), bare.median(), kTarget});
+    const double compile = bare.verdict.median();
+    rows.push_back({"save to first word by check, " + task->name, "nvcc -c", "s",
+                    by_check.first_word.median(), compile, kTarget});
+    rows.push_back({"save to first word by meson test, " + task->name, "nvcc -c", "s",
+                    by_meson.first_word.median(), compile, kTarget});
+    // A library's headers alone can take longer than that to compile.
+    rows.push_back({"save to verdict by check, " + task->name, "the longest wait", "s",
+                    by_check.verdict.median() - (task->allowed.empty() ? 0 : compile), kLongestWait,
+                    1});
   }
   return rows;
 }
