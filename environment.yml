@@ -2,7 +2,7 @@
 name: warplab
 channels: [conda-forge, nodefaults]
 dependencies:
-  - cuda-nvcc >=12.6,<13.1  # the solver takes the newest that this machine's driver can run
+  - cuda-nvcc >=12.6,<13.1  # ./warplab takes 12 for a card or a driver that needs it
   - cuda-cudart-dev
   - cuda-cccl
   - gxx 13.*
@@ -16,4 +16,6 @@ dependencies:
   - nlohmann_json
   - fmt
   - libarchive
+  - libutf8proc
+  - yaml-cpp
   - bubblewrap

@@ -58,13 +58,15 @@ int autograde(const AutogradeArguments& arguments) {
                        .emulator_threads = 1,
                        .compile_seconds = kContainerCompileSeconds});
   Report report = grader.blank_report();
-  for (const auto& [selection, sources, held] : answers.tasks) {
+  for (const TaskFiles& files : answers.tasks) {
+    const Selection& selection = files.selection;
     report.tasks.push_back({.lab = selection.lab->name,
                             .task = selection.task->name,
                             .title = selection.task->title,
                             .status = Status::kUngraded,
                             .max_points = selection.task->max_points(),
-                            .explanation = held.empty() ? "the autograder's time ran out" : held});
+                            .explanation = "the autograder's time ran out"});
+    files.hold.apply_to(report.tasks.back());
   }
   const auto write_results = [&] {
     const std::chrono::duration<double> taken = Clock::now() - start;
@@ -73,7 +75,8 @@ int autograde(const AutogradeArguments& arguments) {
 
   int status = 0;
   for (std::size_t i = 0; i < answers.tasks.size(); ++i) {
-    if (!answers.tasks[i].held.empty()) continue;
+    const Hold& hold = answers.tasks[i].hold;
+    if (!hold.reason.empty() && hold.kind == Hold::kAlways) continue;
     std::future<TaskResult> result =
         std::async(std::launch::async, [&] { return grade_answer(grader, answers.tasks[i]); });
     if (result.wait_until(start + std::chrono::seconds(arguments.seconds)) !=
@@ -86,6 +89,7 @@ int autograde(const AutogradeArguments& arguments) {
       fmt::print(stderr, "warplab: {}: {}\n", report.tasks[i].task, report.tasks[i].explanation);
       status = 2;
     }
+    hold.apply_to(report.tasks[i]);
   }
   write_results();
   return status;

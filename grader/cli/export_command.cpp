@@ -7,7 +7,8 @@
 #include "classroom/handout/gradescope.hpp"
 #include "classroom/handout/handout.hpp"
 #include "classroom/run/planning.hpp"
-#include "classroom/run/standings.hpp"
+#include "classroom/run/returning.hpp"
+#include "classroom/run/source_layout.hpp"
 #include "cli/instructor_jobs.hpp"
 #include "reports/terminal.hpp"
 #include "reports/wording.hpp"
@@ -22,8 +23,18 @@ struct GradebookArguments {
   std::string gradebook;
   std::string out;
   std::string lab;
+  bool extra_credit = false;
   FillOptions fill;
 };
+
+void write_feedback(const GradebookFormat& format, const std::vector<ZipEntry>& pages,
+                    const fs::path& beside) {
+  const fs::path zip = beside.parent_path() / (format.lms + "-feedback.zip");
+  fs::remove(zip);  // an earlier one may show other grades
+  if (pages.empty()) return;
+  write_zip(zip, pages);
+  fmt::print("For {}, upload {}\n", counted(pages.size(), "feedback page"), zip.string());
+}
 
 int export_gradebook(const GradebookFormat& format, GradebookArguments arguments) {
   const ResultsFolder folder(arguments.results);
@@ -32,15 +43,16 @@ int export_gradebook(const GradebookFormat& format, GradebookArguments arguments
   if (!arguments.lab.empty()) {
     const Course course = load_course(installation().course_root);
     lab = course.select(arguments.lab).front().lab->name;
+    if (max_points_of(record, lab) == 0) {
+      throw std::runtime_error(arguments.results + " has no grades for " + lab + ", only for " +
+                               join(lab_names(record), ", "));
+    }
   }
-  arguments.fill.max_points = max_points_of(record, lab);
-  if (arguments.fill.max_points == 0) {
-    throw std::runtime_error(arguments.results + " has no grades for " + lab + ", only for " +
-                             join(lab_names(record), ", "));
-  }
+  const Assessment assessment(record, folder);
+  const GradesToEnter chosen = grades_to_enter(assessment, lab, arguments.extra_credit);
+  arguments.fill.max_points = chosen.maximum;
   const FilledGradebook filled =
-      fill_gradebook(format, arguments.gradebook,
-                     read_grades(folder.grades_file(), lab_names(record), lab), arguments.fill);
+      fill_gradebook(format, arguments.gradebook, chosen.grades, arguments.fill);
   print_list("Not entered", filled.not_entered);
   if (filled.filled == 0) {
     throw std::runtime_error("no grade could be entered. Is " + arguments.gradebook +
@@ -54,9 +66,28 @@ int export_gradebook(const GradebookFormat& format, GradebookArguments arguments
   if (fs::exists(out) && fs::equivalent(out, folder.grades_file())) {
     throw std::runtime_error("--out must not be grades.csv itself");
   }
+
+  std::vector<ZipEntry> pages;
+  std::vector<std::string> review;
+  std::vector<std::string> without_page;
+  for (const auto& [index, row] : filled.entered) {
+    const Marks& marks = *chosen.marks[index];
+    for (const std::string& reason : marks.review) review.push_back(marks.identity.name + ": " + reason);
+    if (marks.standing == nullptr) continue;
+    const std::string name = feedback_name(marks.identity, row);
+    if (name.empty()) {
+      without_page.push_back(marks.identity.name);
+    } else {
+      pages.push_back(
+          {name, feedback_page(folder.report_of(*marks.standing->student, record), marks)});
+    }
+  }
+  print_list("Entered, but worth a look", review, "summary.html");
+  if (!pages.empty()) print_list("Not in Canvas's download, so not in the zip", without_page);
   write_file(out, filled.text);
   fmt::print("Entered {} under \"{}\". Upload {}\n", counted(filled.filled, "grade"),
              printable(filled.column), out.string());
+  write_feedback(format, pages, out);
   return filled.not_entered.empty() ? 0 : 1;
 }
 
@@ -70,7 +101,10 @@ Subcommand gradebook_command(const GradebookFormat& format) {
             &arguments->out},
            {"--lab", "Enter this lab's points rather than the total", &arguments->lab},
            {"--column", "The column to fill, where there is a choice", &arguments->fill.column},
-           {"--scale", "Convert the points to the assignment's maximum", &arguments->fill.scale}},
+           {"--scale", "Convert the points to the assignment's maximum", &arguments->fill.scale},
+           {"--groups", "A CSV file of groups and their members, who all get the grade",
+            &arguments->fill.groups},
+           {"--extra-credit", "Allow points above the maximum", &arguments->extra_credit}},
           [&format, arguments] { return export_gradebook(format, *arguments); }};
 }
 
@@ -101,14 +135,48 @@ Subcommand gradescope_command() {
           }};
 }
 
+Subcommand sources_command() {
+  struct Arguments {
+    std::string results;
+    std::string out;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  return {"sources",
+          "Lay out a class's code for JPlag, Dolos or MOSS",
+          {{"RESULTS", "The folder that grade wrote", &arguments->results, true},
+           {"--out", "A new folder; by default sources in RESULTS, which is made anew",
+            &arguments->out}},
+          [arguments] {
+            const ResultsFolder folder(arguments->results);
+            const std::vector<ZipEntry> files =
+                source_layout(load_course(installation().course_root), folder.record(), folder);
+            fs::path out = arguments->out;
+            if (out.empty()) {
+              out = fs::path(arguments->results) / "sources";
+              for (const char* ours : {"base", "submissions"}) fs::remove_all(out / ours);
+            } else if (fs::exists(out) && !fs::is_empty(out)) {
+              throw std::runtime_error(out.string() + " is not empty. Name a new folder.");
+            }
+            for (const ZipEntry& file : files) write_scratch_file(out / file.name, file.contents);
+            fmt::print(
+                "Wrote {} to {}. In that folder, run one of:\n"
+                "  java -jar jplag.jar -l cpp -bc base submissions\n"
+                "  dolos run -l cpp -i base/skeletons.cpp submissions/*.cpp\n"
+                "  moss -l cc -b base/skeletons.cpp submissions/*.cpp\n",
+                counted(files.size() - 1, "submission"), out.string());
+            return 0;
+          }};
+}
+
 }  // namespace
 
 Subcommand export_command() {
-  Subcommand command{"export", "Fill in an LMS's gradebook, or write a Gradescope autograder"};
+  Subcommand command{"export", "Write what an LMS, Gradescope or a plagiarism checker takes"};
   for (const GradebookFormat& format : gradebook_formats()) {
     command.subcommands.push_back(gradebook_command(format));
   }
   command.subcommands.push_back(gradescope_command());
+  command.subcommands.push_back(sources_command());
   return command;
 }
 

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "classroom/gradebook/worksheet_times.hpp"
+#include "classroom/marks/lateness.hpp"
 #include "classroom/run/jobs.hpp"
 #include "classroom/run/planning.hpp"
 #include "classroom/run/publishing.hpp"
@@ -28,6 +30,10 @@ struct GradeArguments {
   bool slurm = false;
   SlurmOptions slurm_options;
   std::string share;
+  bool replace = false;
+  std::string deadline;
+  std::string late_penalty;
+  std::string worksheet;
 };
 
 std::string card_of(const Backend& backend) {
@@ -102,71 +108,122 @@ int grade_share(const GradeArguments& arguments, const Course& course) {
   return unfinished_jobs(record, folder, share).empty() ? 0 : 2;
 }
 
-void print_attention(const ClassRecord& record, const std::vector<Standing>& standings) {
-  std::vector<std::string> review;
+void print_attention(const ClassRecord& record, const Assessment& assessment) {
+  std::vector<std::string> review = record.strays;
   std::vector<std::string> notes;
-  for (const Standing& standing : standings) {
-    const std::string who = standing.student->identity.name + ": ";
-    for (const std::string& reason : standing.review) review.push_back(who + reason);
-    for (const std::string& note : standing.student->notes) notes.push_back(who + note);
+  std::vector<std::string> likenesses;
+  for (const Marks& marks : assessment.marks) {
+    const std::string who = marks.identity.name + ": ";
+    for (const std::string& reason : marks.review) review.push_back(who + reason);
+    if (marks.standing == nullptr) continue;
+    for (const std::string& note : marks.standing->student->notes) notes.push_back(who + note);
+    for (const std::string& likeness : marks.standing->likenesses) likenesses.push_back(who + likeness);
   }
-  review.insert(review.begin(), record.strays.begin(), record.strays.end());
+  for (const std::string& heading : assessment.ledger.own_columns) {
+    if (maximum_in(heading)) continue;
+    notes.push_back(fmt::format(
+        "Your column {0} is kept, but not added up. For that, give its maximum: {0} (10)", heading));
+  }
   print_list("Needs a human look", review, "summary.html");
   print_list("Notes", notes, "summary.html");
+  print_list("The same code, but for names and comments", likenesses, "summary.html");
 }
 
 int conclude(const ClassRecord& record, const ResultsFolder& folder, const std::string& out) {
-  const Published published = publish(record, folder);
-  std::size_t held = 0;
+  Assessment assessment(record, folder);
+  publish(record, folder, assessment);
+  std::size_t waiting = 0;
   std::size_t unfinished = 0;
   std::size_t graded = 0;
   double sum = 0;
-  for (const Standing& standing : published.standings) {
-    held += standing.held ? 1 : 0;
-    unfinished += standing.unfinished ? 1 : 0;
-    graded += standing.points(record) ? 1 : 0;
-    sum += standing.points(record).value_or(0);
+  for (const Marks& marks : assessment.marks) {
+    if (marks.total && marks.contradiction.empty()) {
+      ++graded;
+      sum += *marks.total;
+    } else {
+      ++(marks.standing != nullptr && marks.standing->unfinished ? unfinished : waiting);
+    }
   }
-  print_attention(record, published.standings);
-  fmt::print("Graded {} of {}: mean {:.1f} of {} points, with speed {}.\n", graded,
-             counted(record.students.size(), "student"), sum / std::max<std::size_t>(graded, 1),
-             max_points_of(record),
+  print_attention(record, assessment);
+  fmt::print("Graded {} of {}: mean {:.1f} of {:g} points, with speed {}.\n", graded,
+             counted(assessment.marks.size(), "student"), sum / std::max<std::size_t>(graded, 1),
+             assessment.marks.at(0).maximum(),
              speed_basis_text(usual_basis(record.conditions), record.conditions));
   fmt::print("In {}: grades.csv, summary.html, feedback/ and results/\n", out);
-  if (!published.edited_grades.empty()) {
-    fmt::print("grades.csv had been edited. That version is now {}\n",
-               published.edited_grades.filename().string());
-  }
-  if (held > 0) {
+  if (waiting > 0) {
     fmt::print(
-        "No grade yet for {}. Put their files right and run this again, or fill in their "
-        "blanks in grades.csv.\n",
-        counted(held, "student"));
+        "No grade yet for {}. Put their files right or fill in their rows of grades.csv, then run "
+        "this again.\n",
+        counted(waiting, "student"));
   }
   if (unfinished > 0) {
     fmt::print(
-        "The grader could not finish with {}, whose grades are blank. The same command "
-        "resumes.\n",
+        "The grader could not finish with {}, whose grades are blank. Run it again with the "
+        "submissions to resume.\n",
         counted(unfinished, "student"));
   }
-  return unfinished > 0 ? 2 : (held > 0 ? 1 : 0);
+  return unfinished > 0 ? 2 : (waiting > 0 ? 1 : 0);
 }
 
 void announce(const ClassRecord& record, const ResultsFolder& folder, std::size_t jobs) {
-  fmt::print(stderr, "Found {}, with {} still to grade on the {}\n",
+  fmt::print(stderr, "The class has {}, with {} still to grade on the {}\n",
              counted(record.students.size(), "student"), counted(jobs, "distinct answer"),
              record.conditions.card.empty() ? record.conditions.backend : record.conditions.card);
   if (!folder.has_record()) return;
   std::set<std::string> present;
-  for (const Student& student : record.students) present.insert(student.identity.name);
+  for (const Student& student : record.students) present.insert(student.key());
   std::vector<std::string> gone;
   for (const Student& student : folder.record().students) {
-    if (!present.contains(student.identity.name)) gone.push_back(student.identity.name);
+    if (!present.contains(student.key())) gone.push_back(student.identity.name);
   }
-  print_list("In the last run, but not in these submissions or the new grades.csv", gone);
+  print_list("No longer in the class", gone);
 }
 
-int grade_class(const GradeArguments& arguments) {
+void check_late_options(const GradeArguments& arguments) {
+  if (!arguments.deadline.empty() && arguments.deadline != "none" &&
+      !parse_moment(arguments.deadline)) {
+    throw std::runtime_error("--deadline takes a time like \"2027-01-31 23:59\", or none");
+  }
+  if (!parse_penalty(arguments.late_penalty)) {
+    throw std::runtime_error("--late-penalty takes a share like 20% or 10%/day");
+  }
+}
+
+void take_late_options(const GradeArguments& arguments, ClassRecord& record) {
+  if (!arguments.deadline.empty()) {
+    const std::optional<Moment> deadline = parse_moment(arguments.deadline);
+    record.deadline = deadline ? moment_text(*deadline) : "";
+  }
+  if (!arguments.late_penalty.empty()) record.late_penalty = arguments.late_penalty;
+  if (!arguments.worksheet.empty()) take_times_from_worksheet(arguments.worksheet, record);
+}
+
+// Runs no code, so it needs neither a sandbox nor the card that the class was graded on.
+int add_up_again(const GradeArguments& arguments) {
+  if (arguments.replace || arguments.slurm || arguments.seed || !arguments.labs.empty()) {
+    throw std::runtime_error("name the submissions to grade");
+  }
+  const ResultsFolder folder(arguments.out);
+  ClassRecord record = folder.record();
+  const Descriptor lock = folder.lock();
+  secure_decisions(folder);
+  take_late_options(arguments, record);
+  folder.save(record);
+  return conclude(record, folder, arguments.out);
+}
+
+std::vector<Selection> tasks_to_grade(const GradeArguments& arguments, const Course& course) {
+  std::vector<std::string> names = arguments.labs;
+  const ResultsFolder folder(arguments.out);
+  if (names.empty() && !arguments.replace && folder.has_record()) {
+    for (const GradedTask& task : folder.record().tasks) names.push_back(task.name + ".cu");
+  }
+  return select_tasks(course, names);
+}
+
+int grade_class(GradeArguments arguments) {
+  check_late_options(arguments);
+  if (arguments.submissions.empty()) return add_up_again(arguments);
   const Course course = load_course(installation().course_root);
   if (!arguments.share.empty()) return grade_share(arguments, course);
   if (!fs::exists(arguments.submissions))
@@ -175,7 +232,13 @@ int grade_class(const GradeArguments& arguments) {
     throw std::runtime_error("--out must not be the folder of submissions itself");
   }
   if (arguments.slurm_options.array_size < 1) throw std::runtime_error("--array must be 1 or more");
-  const std::vector<Selection> selections = select_tasks(course, arguments.labs);
+  if (arguments.slurm && asks_for_gpus(arguments.slurm_options.arguments)) {
+    if (arguments.backend == "emulator") {
+      throw std::runtime_error("--sbatch asks for GPUs, which the emulator would leave idle");
+    }
+    arguments.backend = "gpu";
+  }
+  const std::vector<Selection> selections = tasks_to_grade(arguments, course);
   const bool elsewhere = arguments.slurm && arguments.backend == "gpu";
   const Backend backend = elsewhere ? Backend{} : choose_backend(arguments.backend);
   const Confinement sandbox =
@@ -183,8 +246,11 @@ int grade_class(const GradeArguments& arguments) {
 
   const ResultsFolder folder(arguments.out);
   const Descriptor lock = folder.lock();
+  secure_decisions(folder);
   ClassRecord record = plan_class(arguments.submissions, course, selections,
-                                  settle_conditions(arguments, backend, folder), folder);
+                                  settle_conditions(arguments, backend, folder), folder,
+                                  arguments.replace);
+  take_late_options(arguments, record);
   const std::vector<ClassJob> jobs = unfinished_jobs(record, folder);
   announce(record, folder, jobs.size());
   folder.save(record);
@@ -206,14 +272,21 @@ Subcommand grade_command() {
   const auto arguments = std::make_shared<GradeArguments>();
   return {
       "grade",
-      "Grade a class; the same command resumes, or regrades what has changed",
+      "Grade a class; the same command resumes, regrades or adds students",
       {{"SUBMISSIONS",
-        "A folder or archive: a download from Canvas or Moodle, or a folder a student",
-        &arguments->submissions, true},
+        "A download from an LMS, or a folder for each student. Without it, only what you typed "
+        "into grades.csv is taken in",
+        &arguments->submissions},
        {"--out", "The folder for grades, feedback and the class summary", &arguments->out, true},
        labs_option(&arguments->labs),
        backend_option(&arguments->backend),
        {"--seed", "Use these inputs rather than private random ones", &arguments->seed},
+       {"--replace", "Drop the students and files that are not in SUBMISSIONS", &arguments->replace},
+       {"--deadline", "Such as \"2027-01-31 23:59\", or none", &arguments->deadline},
+       {"--late-penalty", "The share of points that late work loses: 20%, or 10%/day",
+        &arguments->late_penalty},
+       {"--worksheet", "Moodle's grading worksheet, for the times of submission",
+        &arguments->worksheet},
        {"--jobs", "Tasks to grade at once; by default one a core", &arguments->jobs},
        {"--slurm", "Run as a Slurm job array, and wait for it", &arguments->slurm},
        {"--array", "The most tasks in that array (16)", &arguments->slurm_options.array_size},

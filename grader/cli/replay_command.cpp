@@ -60,12 +60,14 @@ int replay_student(const ReplayArguments& arguments) {
       if (hash_sources(task_sources(selections[chosen], folder.work(job))) != job.sources) {
         throw std::runtime_error(folder.work(job).string() + " no longer holds what was graded");
       }
-      const TaskResult again = grader.grade(selections[chosen], folder.work(job));
+      TaskResult again = grader.grade(selections[chosen], folder.work(job));
+      if (again.status == Status::kUngraded) status = 2;
+      fmt::print("{}\n", task_text(again, output_style({})));
+      Hold{student.answers[i].held, student.answers[i].hold_kind}.apply_to(again);
       const TaskResult& before = recorded.tasks[i];
       const bool same = again.status == before.status && again.points == before.points;
-      status = std::max({status, same ? 0 : 1, again.status == Status::kUngraded ? 2 : 0});
+      status = std::max(status, same ? 0 : 1);
       same_rules = same_rules && job.task->rules == tasks[chosen].rules;
-      fmt::print("{}\n", task_text(again, output_style({})));
       table += fmt::format("{:<16} recorded {:>7}, now {:>7}{}\n", again.task, score_text(before),
                            score_text(again), same ? "" : "  differs");
     }

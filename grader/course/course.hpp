@@ -38,6 +38,7 @@ struct Task {
   std::vector<std::string> links;    // given files, in the lab's folder, linked as device code
   std::vector<std::string> allowed;  // libraries whose ready-made algorithms it may call
   std::vector<Tier> tiers;           // empty when it is not timed
+  std::string skeleton;  // the hash of a skeleton that has given code in it
   std::vector<Hint> hints;           // gentlest first
 
   std::string file_name() const { return name + ".cu"; }
@@ -49,6 +50,7 @@ struct Lab {
   std::string title;
   fs::path folder;
   std::vector<Task> tasks;
+  int architecture = 80;  // the course's: code compiles if it does for this compute capability
 
   std::string topic() const { return name.substr(name.find('_') + 1); }
   std::string interface_name() const { return topic() + ".cuh"; }

@@ -1,4 +1,4 @@
-// Reads lab.toml, refusing whatever would make a grade wrong or surprising.
+// Reads lab.toml and course.toml, refusing whatever would make a grade wrong or surprising.
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
@@ -109,7 +109,7 @@ Part read_part(const toml::node& node, const std::vector<Part>& earlier) {
 
 Task read_task(const toml::node& node, const Lab& lab) {
   const toml::table& table =
-      table_of(node, {"name", "title", "points", "parts", "links", "allowed", "tiers", "hints"});
+      table_of(node, {"name", "title", "points", "parts", "links", "allowed", "tiers", "hints", "skeleton"});
   const toml::node& name = required(table, "name");
   Task task{.name = text_of(name),
             .title = text_of(required(table, "title")),
@@ -120,6 +120,7 @@ Task read_task(const toml::node& node, const Lab& lab) {
   for (const Task& other : lab.tasks) {
     if (other.name == task.name) refuse(name.source(), "there is already a task " + task.name);
   }
+  if (table.contains("skeleton")) task.skeleton = text_of(*table.get("skeleton"));
   int in_parts = 0;
   for (const toml::node* part : list_of(table, "parts")) {
     in_parts += task.parts.emplace_back(read_part(*part, task.parts)).points;
@@ -151,6 +152,28 @@ Task read_task(const toml::node& node, const Lab& lab) {
   return task;
 }
 
+toml::table parse_file(const fs::path& path) {
+  try {
+    return toml::parse(from_utf16(read_file(path)), path.string());
+  } catch (const toml::parse_error& error) {
+    refuse(error.source(), error.description());
+  }
+}
+
+// What holds for all labs.
+void read_course_file(const fs::path& path, Lab& lab) {
+  if (!fs::exists(path)) return;
+  const toml::table file = parse_file(path);
+  allow_only(file, {"architecture"});
+  if (const toml::node* architecture = file.get("architecture")) {
+    lab.architecture = architecture->value_or(0);
+    if (lab.architecture != 75 && lab.architecture != 80) {
+      refuse(architecture->source(),
+             "architecture must be 75 or 80, which both the emulator and every toolkit know");
+    }
+  }
+}
+
 }  // namespace
 
 Lab load_lab(const fs::path& folder) {
@@ -159,12 +182,8 @@ Lab load_lab(const fs::path& folder) {
   if (lab.name.size() < 4 || lab.name.find_first_not_of("0123456789") != 2 || lab.name[2] != '_') {
     throw std::runtime_error(folder.string() + ": a lab's folder is named like 06_histogram");
   }
-  toml::table file;
-  try {
-    file = toml::parse(from_utf16(read_file(path)), path.string());
-  } catch (const toml::parse_error& error) {
-    refuse(error.source(), error.description());
-  }
+  read_course_file(folder.parent_path() / "course.toml", lab);
+  const toml::table file = parse_file(path);
   allow_only(file, {"title", "task"});
   lab.title = text_of(required(file, "title"));
   for (const toml::node* task : list_of(file, "task")) lab.tasks.push_back(read_task(*task, lab));

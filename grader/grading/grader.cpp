@@ -29,9 +29,7 @@ std::uint64_t random_seed() {
 }
 
 struct Grader::State {
-  explicit State(GradingOptions chosen)
-      : options(std::move(chosen)),
-        compiler(options.backend, options.cache, options.confine, options.compile_seconds) {
+  explicit State(GradingOptions chosen) : options(std::move(chosen)) {
     // Times from different models of card must not meet in one class's results.
     std::vector<Card>& cards = options.backend.cards;
     const std::string model = cards.empty() ? "" : cards.front().name;
@@ -46,10 +44,11 @@ struct Grader::State {
   }
 
   void grade(const Selection& selection, const fs::path& work, TaskResult& result);
-  void check(const Selection& selection, const fs::path& module, TaskResult& result);
+  // `for_card` is empty when only the emulator can run the task.
+  void check(const Selection& selection, const fs::path& module, const fs::path& for_card,
+             TaskResult& result);
 
   GradingOptions options;
-  Compiler compiler;
   std::mutex kernels_mutex;
   std::map<std::string, std::vector<fs::path>> kernels;
 };
@@ -73,7 +72,16 @@ void Grader::State::grade(const Selection& selection, const fs::path& work, Task
     result.sources.push_back({source.name, sha256(source.contents), source.contents});
   }
 
-  const Built module = build_module(compiler, selection, sources);
+  // The course's architecture decides what compiles, whichever card is here.
+  const auto build_for = [&](const Backend& backend) {
+    return build_module(Compiler(backend, options.cache, options.confine, options.compile_seconds),
+                        selection, sources);
+  };
+  Backend backend = options.backend;
+  backend.architecture = selection.lab->architecture;
+  const bool card_is_older = backend.ptx_architecture() < backend.architecture;
+  const Built module =
+      build_for(card_is_older ? Backend{.architecture = backend.architecture} : backend);
   if (module.output.empty()) return conclude(Status::kCompileError, module.messages);
   const std::optional<Todo> todo = todo_if_not_started(sources.front().contents);
   if (todo && sources.size() == 1) {
@@ -82,12 +90,21 @@ void Grader::State::grade(const Selection& selection, const fs::path& work, Task
   }
   const std::string refusal = screen_module(module.output, *selection.task);
   if (!refusal.empty()) return conclude(Status::kNotAllowed, refusal);
-  check(selection, module.output, result);
+  fs::path for_card = backend.is_gpu() ? module.output : "";
+  if (card_is_older) {
+    for_card = build_for(backend).output;
+    if (for_card.empty() || !screen_module(for_card, *selection.task).empty()) {
+      for_card.clear();
+      result.notes.push_back("graded on the emulator: the code needs a newer card than the " +
+                             backend.cards.front().name);
+    }
+  }
+  check(selection, module.output, for_card, result);
 }
 
-void Grader::State::check(const Selection& selection, const fs::path& module, TaskResult& result) {
+void Grader::State::check(const Selection& selection, const fs::path& module, const fs::path& for_card, TaskResult& result) {
   const Task& task = *selection.task;
-  const bool has_card = options.backend.is_gpu();
+  const bool has_card = !for_card.empty();
   CheckRun run{.task = task.name,
                .modules = {module},
                .kernels = kernels_for(*selection.lab),
@@ -128,6 +145,7 @@ void Grader::State::check(const Selection& selection, const fs::path& module, Ta
 
   if (has_card && result.cases_failed == 0) {
     run.cards = options.backend.cards;
+    run.modules = {for_card};
     Verdict measured = run_checks(installation().checks, run);
     if (emulated.timings.empty() || tiers_are_reachable(task, measured.timings)) {
       timings = measured.timings;

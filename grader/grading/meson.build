@@ -1,6 +1,7 @@
 grading_library = static_library('grading',
   'attribution.cpp',
   'checking.cpp',
+  'definitions.cpp',
   'grader.cpp',
   'modules.cpp',
   'mutants.cpp',

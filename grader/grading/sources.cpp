@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "harness/json.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
@@ -25,10 +26,26 @@ InputFile read_source(const fs::path& root, const fs::path& name) {
   if (fs::file_size(root / name) > kMostSourceBytes) {
     throw std::length_error(name.string() + " is larger than the 1 MiB that a source file may be");
   }
-  return {name, from_utf16(read_file(root / name))};
+  return {name, source_text(root / name)};
 }
 
 }  // namespace
+
+std::string source_text(const fs::path& file) {
+  std::string text = from_utf16(read_file(file));
+  const bool is_utf8 = json_text(text).find("\uFFFD") == std::string::npos;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char next = text[at + 1];
+    if (text[at] == '\r' && next != '\n' && next != '\r') text[at] = '\n';
+    // In Shift-JIS, GBK and Big5 a letter's second byte can be a backslash, which would swallow
+    // the next line or a string's end.
+    const bool second_byte = !is_utf8 && at > 0 && static_cast<unsigned char>(text[at - 1]) >= 0x80;
+    if (text[at] == '\\' && second_byte && (next == '"' || std::isspace(next & 0x7f) != 0)) {
+      text[at] = '?';
+    }
+  }
+  return text;
+}
 
 std::vector<InputFile> with_included_files(const fs::path& root, const fs::path& first,
                                            const std::vector<std::string>& left_out) {

@@ -10,6 +10,9 @@ namespace warplab {
 
 inline constexpr std::uintmax_t kMostSourceBytes = 1 << 20;
 
+// As a compiler should see it, whatever line ends and encoding the editor used.
+std::string source_text(const fs::path& file);
+
 // The task's file, then every file under `work` that it includes, directly or not, named relative
 // to `work`. Never a copy of the lab's interface. Empty when the task's file is missing.
 // Throws std::length_error past the limits on size and number.

@@ -16,7 +16,9 @@ std::vector<std::string> clang_arguments(const Workspace& workspace, const Lab& 
           "--cuda-path=" + tools.nvcc.parent_path().parent_path().string(), "-nocudalib",
           "-Wno-unknown-cuda-version", "-Xclang", "-fcuda-allow-variadic-functions",
           // Texture references left CUDA in 12.0, and clang before 16 still declares them.
-          "-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__", "-I" + lab.folder.string(), "-isystem",
+          "-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__", "-I" + lab.folder.string(),
+          // Debian's own toolkit is in /usr/include, which must stay after the C++ library.
+          tools.cuda_include_folder == "/usr/include" ? "-idirafter" : "-isystem",
           tools.cuda_include_folder, "-isystem", tools.cuda_include_folder / "cccl", "-isystem",
           shims, "-include", shims / "nvcc_builtins.cuh"};
 }

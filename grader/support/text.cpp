@@ -1,5 +1,7 @@
 #include "support/text.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
 #include <stdexcept>
@@ -69,6 +71,12 @@ std::string sha256(std::string_view bytes) {
   const Outcome outcome = run_process({{"sha256sum"}}, {.input = std::string(bytes)});
   if (!outcome.succeeded()) throw std::runtime_error("sha256sum failed: " + outcome.errors);
   return outcome.output.substr(0, 64);
+}
+
+std::string short_hash(std::string_view bytes) {
+  std::uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
+  for (const unsigned char byte : bytes) hash = (hash ^ byte) * 0x100000001b3;
+  return fmt::format("{:016x}", hash);
 }
 
 std::string from_utf16(const std::string& text) {

@@ -17,6 +17,9 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 std::string with_commas(std::uint64_t number);  // "50,000"
 std::string sha256(std::string_view bytes);     // in hexadecimal
 
+// Short and quick, for telling texts apart where nobody gains by forging one.
+std::string short_hash(std::string_view bytes);
+
 // UTF-8 for text that starts with UTF-16's byte order mark, as Windows tools save it. Any other
 // text comes back as it is.
 std::string from_utf16(const std::string& text);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <set>
 #include <stdexcept>
 
@@ -12,9 +13,6 @@
 
 namespace warplab {
 namespace {
-
-// The newest features whose PTX the emulator executes.
-constexpr int kEmulatedArchitecture = 80;
 
 // The driver is loaded by hand, since most machines have none to link against.
 template <class... Arguments>
@@ -41,8 +39,12 @@ Card describe_card(void* driver, int index) {
   call_driver(driver, "cuDeviceGetName", name.data(), static_cast<int>(name.size()), device);
   call_driver(driver, "cuDeviceGetAttribute", &major, kMajorAttribute, device);
   call_driver(driver, "cuDeviceGetAttribute", &minor, kMinorAttribute, device);
-  call_driver(driver, "cuDeviceGetUuid", uuid.data(), device);
-  Card card{.name = name.data(), .uuid = "GPU", .architecture = major * 10 + minor};
+  // For a MIG slice, the older call gives the whole card's.
+  std::array<unsigned char, 16> whole_card{};
+  call_driver(driver, "cuDeviceGetUuid", whole_card.data(), device);
+  call_driver(driver, "cuDeviceGetUuid_v2", uuid.data(), device);
+  const bool slice = uuid != whole_card || std::strstr(name.data(), " MIG ") != nullptr;
+  Card card{.name = name.data(), .uuid = slice ? "MIG" : "GPU", .architecture = major * 10 + minor};
   for (std::size_t i = 0; i < uuid.size(); ++i) {
     if (i == 0 || i == 4 || i == 6 || i == 8 || i == 10) card.uuid += '-';
     card.uuid += fmt::format("{:02x}", uuid[i]);
@@ -77,6 +79,14 @@ void list_cards(CardSurvey& survey) {
   if (!survey.cards.empty()) survey.problem.clear();
 }
 
+std::set<int> targets_for(const std::vector<Card>& cards) {
+  const std::string& chosen = installation().architecture;
+  if (!cards.empty() && chosen != "auto") return {std::stoi(chosen.substr(3))};
+  std::set<int> targets;
+  for (const Card& card : cards) targets.insert(card.architecture);
+  return targets;
+}
+
 }  // namespace
 
 CardSurvey survey_cards() {
@@ -95,14 +105,16 @@ std::string Backend::description() const {
   return reason.empty() ? name() : fmt::format("emulator ({})", reason);
 }
 
+int Backend::ptx_architecture() const {
+  const std::set<int> targets = targets_for(cards);
+  return targets.empty() ? architecture : std::min(architecture, *targets.begin());
+}
+
 std::vector<std::string> Backend::architecture_flags() const {
   const Installation& tools = installation();
-  std::set<int> targets;
-  for (const Card& card : cards) targets.insert(card.architecture);
-  if (is_gpu() && tools.architecture != "auto") targets = {std::stoi(tools.architecture.substr(3))};
-  const int ptx = std::min(kEmulatedArchitecture, targets.empty() ? 1000 : *targets.begin());
+  const int ptx = ptx_architecture();
   std::vector<std::string> flags{fmt::format("-gencode=arch=compute_{0},code=compute_{0}", ptx)};
-  for (const int target : targets) {
+  for (const int target : targets_for(cards)) {
     // For a card newer than the toolkit, the driver compiles the PTX.
     if (std::count(tools.architectures.begin(), tools.architectures.end(), target) == 0) continue;
     flags.push_back(fmt::format("-gencode=arch=compute_{},code=sm_{}", ptx, target));

@@ -1,12 +1,31 @@
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc')
 
-# nvcc's dry run names its own header and library folders, whatever the packaging.
-nvcc_plan = run_command(nvcc, '--dryrun', '-c', 'probe.cu', check: true).stderr()
-cuda_include_dir = nvcc_plan.split('#$ INCLUDES=')[1].split('"-I')[1].split('"')[0]
-cuda_library_dir = cuda_include_dir / '..' / 'lib'
-cuda_headers_dep = declare_dependency(compile_args: ['-isystem', cuda_include_dir])
+# Ubuntu's own toolkit is older than its default compiler, and installs one that it accepts.
+header_list = ''
+foreach name : [cpp.cmd_array()[-1], 'g++-14', 'g++-13', 'g++-12', 'g++-11']
+  candidate = find_program(name, required: false)
+  if candidate.found()
+    host_compiler = candidate.full_path()
+    trial = run_command(nvcc, '-ccbin', host_compiler, '-M', '-x', 'cu', '/dev/null', check: false)
+    if trial.returncode() == 0
+      header_list = trial.stdout()
+      break
+    endif
+    warning(trial.stderr())
+  endif
+endforeach
+if header_list == ''
+  error('nvcc accepts none of the C++ compilers here. Install the g++ that this toolkit needs.')
+endif
 
-host_compiler = find_program(cpp.cmd_array()[-1]).full_path()
+# Where nvcc itself finds its header, whatever the packaging. Debian's libraries are the system's.
+cuda_include_dir = header_list.split('/cuda_runtime.h')[0].split()[-1]
+cuda_library_dir = cuda_include_dir / '..' / 'lib'
+if not fs.exists(cuda_library_dir / 'libcudart.so')
+  in_system = run_command(host_compiler, '-print-file-name=libcudart.so', check: true).stdout().strip()
+  cuda_library_dir = fs.is_absolute(in_system) ? fs.parent(in_system) : cuda_library_dir
+endif
+cuda_headers_dep = declare_dependency(compile_args: ['-isystem', cuda_include_dir])
 
 # The one statement of how CUDA code is compiled. Plain PTX with line tables stays in the object
 # for the emulator; the host's line tables and frames let it name the line of an API call.
@@ -16,7 +35,6 @@ nvcc_flags = [
   '-Xcompiler=-fPIC,-gdwarf-4,-g1,-fno-optimize-sibling-calls,-Wall',
   '-Xcompiler=-fno-crossjumping,-fno-tree-tail-merge',  # or two like calls would share one line
 ]
-nvcc_arch_flags = ['-gencode=arch=compute_80,code=compute_80']
 
 toolkit_version = run_command(nvcc, '--version', check: true).stdout().split('release ')[1].split(',')[0]
 if not toolkit_version.version_compare('>=12.0')

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
+#include "classroom/gradebook/matching.hpp"
+#include "reports/html.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
@@ -13,67 +14,8 @@ namespace {
 
 using Member = Roster::Member;
 
-// In lower case. Any byte of a non-ASCII letter counts as a letter.
-std::vector<std::string> words_of(std::string_view name) {
-  std::vector<std::string> words(1);
-  for (const unsigned char byte : lowercase(name)) {
-    if (byte >= 0x80 || std::isalnum(byte) != 0) {
-      words.back() += static_cast<char>(byte);
-    } else if (!words.back().empty()) {
-      words.emplace_back();
-    }
-  }
-  std::erase(words, "");
-  return words;
-}
-
-// "Lee, Ana" and "ana_lee" share one, as do "Lee, Ana" and "leeana".
-std::vector<std::string> name_keys(std::string_view name) {
-  std::vector<std::string> words = words_of(name);
-  const std::string squashed = join(words, "");
-  std::sort(words.begin(), words.end());
-  return {squashed, join(words, " ")};
-}
-
-class MemberIndex {
- public:
-  MemberIndex(const Roster& roster, std::string lms) : lms_(std::move(lms)) {
-    for (const Member& member : roster.members) {
-      by_id_.emplace(member.id, &member);
-      for (const std::string& login : member.logins) {
-        by_login_.emplace(lowercase(login), &member);
-        by_login_.emplace(lowercase(login.substr(0, login.find('@'))), &member);
-      }
-      for (const std::string& key : name_keys(member.name)) by_name_.emplace(key, &member);
-    }
-  }
-
-  // The LMS's own number settles it. Failing that a login does, and only then a name.
-  std::set<const Member*> find(const Identity& student) const {
-    if (student.lms == lms_) return look_up(by_id_, {student.id});
-    std::set<const Member*> found = look_up(by_login_, {lowercase(student.name)});
-    if (found.empty()) found = look_up(by_id_, {student.name});
-    return found.empty() ? look_up(by_name_, name_keys(student.name)) : found;
-  }
-
- private:
-  using Index = std::multimap<std::string, const Member*>;
-
-  static std::set<const Member*> look_up(const Index& index, const std::vector<std::string>& keys) {
-    std::set<const Member*> found;
-    for (const std::string& key : keys) {
-      for (auto [at, end] = index.equal_range(key); at != end && !key.empty(); ++at) {
-        found.insert(at->second);
-      }
-    }
-    return found;
-  }
-
-  std::string lms_;
-  Index by_id_;
-  Index by_login_;
-  Index by_name_;
-};
+// Ours may be replaced by a later export. The instructor's own stay.
+constexpr std::string_view kCommentStart = "Warplab: ";
 
 double scale_factor(const Sheet& sheet, const Roster& roster, const FillOptions& options) {
   const std::optional<double> maximum = Sheet::number(roster.maximum);
@@ -100,6 +42,14 @@ std::string grade_text(double points, const std::string& maximum) {
   return text;
 }
 
+// Moodle shows it as HTML.
+void add_comment(Sheet& sheet, const Roster& roster, const Member& member, const std::string& text) {
+  if (!roster.comment_column || text.empty()) return;
+  const std::string present = (*member.row)[*roster.comment_column];
+  if (!present.empty() && !present.starts_with(kCommentStart)) return;
+  sheet.set(*member.row, *roster.comment_column, std::string(kCommentStart) + escape_html(text));
+}
+
 }  // namespace
 
 FilledGradebook fill_gradebook(const GradebookFormat& format, const fs::path& file,
@@ -112,18 +62,19 @@ FilledGradebook fill_gradebook(const GradebookFormat& format, const fs::path& fi
     result.not_entered.push_back(grade.student.name + ": " + reason);
   };
 
-  const MemberIndex index(roster, format.lms);
-  std::map<const Member*, std::vector<const Grade*>> claims;
+  MemberIndex index(roster, format.lms);
+  if (!options.groups.empty()) index.add_groups(options.groups);
+  std::map<const Member*, std::vector<const Grade*>> own_claims;
+  std::map<const Member*, std::vector<const Grade*>> group_claims;
   for (const Grade& grade : grades) {
-    const std::set<const Member*> members = index.find(grade.student);
-    if (members.size() == 1) {
-      claims[*members.begin()].push_back(&grade);
-    } else {
-      leave_out(grade, members.empty() ? "matches no row" : "matches several rows");
-    }
+    const Match match = index.find(grade.student);
+    if (!match.problem.empty()) leave_out(grade, match.problem);
+    own_claims[match.own].push_back(&grade);
+    for (const Member* member : match.group) group_claims[member].push_back(&grade);
   }
   for (const Member& member : roster.members) {
-    const std::vector<const Grade*>& claimants = claims[&member];
+    const std::vector<const Grade*>& claimants =
+        own_claims.contains(&member) ? own_claims[&member] : group_claims[&member];
     if (claimants.empty()) result.no_submission.push_back(member.name);
     const std::string present = (*member.row)[roster.grade_column];
     for (const Grade* grade : claimants) {
@@ -131,14 +82,16 @@ FilledGradebook fill_gradebook(const GradebookFormat& format, const fs::path& fi
         leave_out(*grade, "is one of several submissions that match " + member.name);
       } else if (!grade->points) {
         leave_out(*grade, "has no grade in grades.csv yet");
-      } else if (lowercase(present) == "ex") {
-        leave_out(*grade, "is excused");
+      } else if (!member.closed.empty()) {
+        leave_out(*grade, member.name + " " + member.closed);
       } else {
         const std::string text = grade_text(*grade->points * factor, roster.maximum);
         if (!present.empty() && Sheet::number(present) != Sheet::number(text)) {
           result.replaced.push_back(fmt::format("{}: {} is now {}", member.name, present, text));
         }
         sheet.set(*member.row, roster.grade_column, text);
+        add_comment(sheet, roster, member, grade->comment);
+        result.entered.emplace(grade - grades.data(), Identity{member.name, format.lms, member.id});
         ++result.filled;
       }
     }

@@ -59,6 +59,9 @@ Roster read_canvas(const Sheet& sheet, const std::string& column) {
     for (std::size_t part = 0; part < id; ++part) member.name += " " + row[part];
     member.name =
         trim(header.find("Student") ? row[header.find("Student").value_or(0)] : member.name);
+    const std::string present = lowercase(row[roster.grade_column]);
+    if (present == "ex") member.closed = "is excused";
+    if (present == "n/a") member.closed = "does not have this assignment (N/A), so Canvas skips it";
     for (const char* login : {"SIS User ID", "SIS Login ID"}) {
       if (const auto at = header.find(login)) member.logins.push_back(row[*at]);
     }
@@ -100,8 +103,14 @@ Roster read_moodle(const Sheet& sheet, const std::string& column) {
   Roster roster;
   for (const SheetRow& row : sheet.rows()) {
     if (trailing_digits(row[id]).empty()) continue;
-    Roster::Member member{&row, trailing_digits(row[id]),
-                          row[header.find("Full name").value_or(1)]};
+    // With blind marking there is no name, and a folder is called "Participant".
+    const bool english = header.find("Identifier").has_value();
+    const std::size_t name = header.find("Full name").value_or(english ? id : 1);
+    Roster::Member member{&row, trailing_digits(row[id]), row[name]};
+    member.logins.push_back(row[id].substr(0, row[id].size() - member.id.size()));
+    for (std::size_t column = name + 1; column < row.cells.size(); ++column) {
+      if (!english || header.find("Group") == column) member.groups.push_back(row[column]);
+    }
     for (const SheetRow::Cell& cell : row.cells) {
       if (cell.text.find('@') != std::string::npos) member.logins.push_back(cell.text);
     }
@@ -112,6 +121,11 @@ Roster read_moodle(const Sheet& sheet, const std::string& column) {
   }
   if (roster.members.empty()) sheet.refuse(header, "no participant follows the header");
 
+  if (header.find("Scale")) {
+    sheet.refuse(header,
+                 "the assignment is graded on a scale, and Moodle skips such grades in an upload. "
+                 "Give the assignment a maximum in points.");
+  }
   const std::optional<std::size_t> maximum = moodle_maximum_column(sheet, roster);
   if (maximum) roster.maximum = (*roster.members[0].row)[*maximum];
   std::optional<std::size_t> grade = header.find(column.empty() ? "Grade" : column);
@@ -119,6 +133,23 @@ Roster read_moodle(const Sheet& sheet, const std::string& column) {
   if (!grade)
     sheet.refuse(header, "name the column for the grade with --column, as it is spelled here");
   roster.grade_column = *grade;
+
+  // In any language, "Grade can be changed" follows the maximum, and comments come last.
+  const std::size_t changeable =
+      header.find("Grade can be changed").value_or(maximum.value_or(*grade) + 1);
+  for (Roster::Member& member : roster.members) {
+    for (const char* no : {"no", "nein", "non", "não", "nee", "nej", "nei", "nie", "ne", "ei",
+                           "hayır", "Нет", "否", "いいえ", "아니오"}) {
+      if (lowercase((*member.row)[changeable]) != no) continue;
+      member.closed = "has a grade that is locked or overridden, so Moodle skips it";
+    }
+  }
+  for (std::size_t at = *grade + 1; at < header.cells.size(); ++at) {
+    const std::string heading = lowercase(header[at]);
+    if (heading.find("omment") != std::string::npos || heading.starts_with("coment")) {
+      roster.comment_column = at;
+    }
+  }
   return roster;
 }
 
@@ -133,6 +164,10 @@ const std::vector<GradebookFormat>& gradebook_formats() {
        is_moodle_header, read_moodle},
   };
   return formats;
+}
+
+const GradebookFormat& gradebook_format(const std::string& lms) {
+  return *std::ranges::find(gradebook_formats(), lms, &GradebookFormat::lms);
 }
 
 }  // namespace warplab

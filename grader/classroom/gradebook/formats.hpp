@@ -11,9 +11,12 @@ struct Roster {
     std::string id;  // as the LMS also writes it into the names of downloaded files
     std::string name;
     std::vector<std::string> logins;  // whatever else a folder might be named after
+    std::vector<std::string> groups;  // cells that may name their group
+    std::string closed;               // why an upload skips their cell, as the end of a sentence
   };
   std::vector<Member> members;
   std::size_t grade_column = 0;
+  std::optional<std::size_t> comment_column;
   std::string maximum;  // as written; empty when the sheet does not say
 };
 
@@ -27,5 +30,6 @@ struct GradebookFormat {
 };
 
 const std::vector<GradebookFormat>& gradebook_formats();
+const GradebookFormat& gradebook_format(const std::string& lms);
 
 }  // namespace warplab

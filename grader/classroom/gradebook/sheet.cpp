@@ -73,7 +73,7 @@ std::string csv_row(const std::vector<std::string>& cells) {
     std::replace_if(
         text.begin(), text.end(), [](unsigned char byte) { return byte < ' '; }, ' ');
     // Semicolons too, which some spreadsheets take for the separator.
-    written.push_back(quoted_if_needed((starts_a_formula(text) ? "'" : "") + text, ",;\""));
+    written.push_back(quoted_if_needed((starts_a_formula(text) && !Sheet::number(text) ? "'" : "") + text, ",;\""));
   }
   return join(written, ",") + "\n";
 }
@@ -136,13 +136,17 @@ void Sheet::refuse(const SheetRow& row, const std::string& reason) const {
 }
 
 void Sheet::set(const SheetRow& row, std::size_t column, const std::string& text) {
-  const std::string written = quoted_if_needed(text, {&separator_, 1});
+  const std::string written = quoted_if_needed(text, std::string("\"\r\n") + separator_);
   if (column < row.cells.size()) {
     edits_[row.cells[column].begin] = {written, row.cells[column].begin, row.cells[column].end};
-  } else {
-    const std::size_t end = row.cells.back().end;
-    edits_[end] = {std::string(column + 1 - row.cells.size(), separator_) + written, end, end};
+    return;
   }
+  // A short row grows; the cells of one row are set from left to right.
+  const std::size_t end = row.cells.back().end;
+  std::size_t& width = widths_.emplace(end, row.cells.size()).first->second;
+  SheetRow::Cell& tail = edits_.emplace(end, SheetRow::Cell{"", end, end}).first->second;
+  tail.text += std::string(column + 1 - width, separator_) + written;
+  width = column + 1;
 }
 
 std::string Sheet::edited() const {

@@ -1,11 +1,16 @@
 #include "classroom/handout/handout.hpp"
 
+#include <fmt/core.h>
 #include <fnmatch.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
+#include "classroom/intake/inventory.hpp"
+#include "grading/definitions.hpp"
+#include "grading/skeleton.hpp"
+#include "grading/sources.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 #include "toolchain/compiler.hpp"
@@ -20,7 +25,7 @@ using Patterns = std::initializer_list<const char*>;
 constexpr Patterns kHandedOut = {
     "warplab",          "meson.build",      "meson_options.txt",   "environment.yml",
     "LICENSE",          ".clangd",          ".clang-format",       ".gitignore",
-    "docs/students.md", "docs/emulator.md", "labs/*.cuh",          "labs/*meson.build",
+    "docs/students.md", "docs/emulator.md", "labs/course.toml", "labs/*meson.build",
     "labs/*/README.md", "labs/*/lab.toml",  "labs/*/*.svg",        "labs/*/*.png",
     "labs/*/given/*",   "labs/*/*_demo/*",  "grader/*meson.build", "grader/*.cpp",
     "grader/*.hpp",     "grader/*.map",     "grader/*.in",         "grader/*.ptx",
@@ -59,18 +64,75 @@ std::vector<std::string> course_file_names(const Course& course, const std::set<
   return names;
 }
 
+// No statement, and none in a comment either.
+bool is_bare_skeleton(const std::string& text) {
+  for (const std::string_view line : split_lines(text)) {
+    const std::string_view comment = line.substr(std::min(line.find("//"), line.size()));
+    if (comment.find(';') != comment.npos && comment.find_first_of("[=") != comment.npos) return false;
+    if (trim(comment).ends_with(");")) return false;
+  }
+  return todo_if_not_started(text).has_value();
+}
+
 // An instructor who tried a lab in place must not hand out the answer.
 std::string read_skeleton(const Course& course, const Lab& lab, const Task& task) {
   const fs::path file = lab.folder / task.file_name();
-  std::string text = read_file(file);
-  std::string cause = text.find("TODO") == std::string::npos ? "has no TODO left" : "";
-  const Outcome changes = run_process(
-      {{"/bin/sh", "-c", "git diff --quiet HEAD -- \"$0\"", task.file_name()}, {}, lab.folder});
-  if (fs::exists(course.root / ".git") && changes.exit_code == 1) cause = "has uncommitted changes";
-  if (cause.empty()) return text;
-  throw std::runtime_error(file.string() + " " + cause +
-                           ", so it may hold an answer. Restore the skeleton (warplab reset " +
-                           task.name + "), or commit it if it is a new one.");
+  const auto hash_of = [](std::string text) {
+    std::erase(text, '\r');
+    return short_hash(text);
+  };
+  for (const fs::path& copy : {file, course.root / "grader/skeletons" / lab.name / file.filename()}) {
+    if (copy != file && !fs::exists(copy)) continue;
+    std::string text = source_text(copy);
+    if (is_bare_skeleton(text) || hash_of(text) == task.skeleton) return text;
+  }
+  throw std::runtime_error(fmt::format(
+      "{} has code in it or no TODO, so it may hold an answer. Restore the skeleton. If students "
+      "are meant to get this very text, add skeleton = \"{}\" to the task in lab.toml.",
+      file.string(), hash_of(source_text(file))));
+}
+
+// A header is given when the lab's interface or a given file includes it.
+void add_given_headers(const Course& course, const Lab& lab, std::map<std::string, ZipEntry>& files) {
+  std::vector<std::string> given{lab.name + "/" + lab.interface_name()};
+  for (const auto& [name, file] : files) {
+    if (name.starts_with("labs/" + lab.name + "/given/")) given.push_back(name.substr(5));
+  }
+  for (const std::string& first : given) {
+    for (const InputFile& file : with_included_files(course.root / "labs", first)) {
+      files.emplace("labs/" + file.name, ZipEntry{.contents = file.contents});
+    }
+  }
+}
+
+void refuse_answers_and_gaps(const Course& course, const std::set<const Lab*>& labs,
+                             const std::map<std::string, ZipEntry>& files) {
+  const TaskFunctions functions(course);
+  for (const auto& [name, file] : files) {
+    if (!name.starts_with("labs/") || !is_source(name) ||
+        files.contains("grader/skeletons/" + name.substr(5))) {
+      continue;
+    }
+    const std::set<const Task*> answered = functions.answered_by(file.contents);
+    if (answered.empty()) continue;
+    throw std::runtime_error(fmt::format("{} defines a function of {}, so it may hold an answer",
+                                         name, (*answered.begin())->file_name()));
+  }
+  for (const Lab* lab : labs) {
+    for (const Task& task : lab->tasks) {
+      const std::vector<InputFile> sources = task_sources({lab, &task}, course.root / "labs");
+      for (const InputFile& source : sources) {
+        if (files.contains("labs/" + source.name) ||
+            files.at("labs/" + sources[0].name).contents != sources[0].contents) {
+          continue;
+        }
+        throw std::runtime_error(fmt::format(
+            "labs/{} includes {}, which may hold an answer. If students are meant to get it, move "
+            "it into the lab's given/ folder.",
+            sources[0].name, source.name));
+      }
+    }
+  }
 }
 
 // Old enough for every supported toolkit and card.
@@ -97,10 +159,12 @@ std::string bare_ptx(const fs::path& root, const std::string& kernel_file) {
     line = trim(line.substr(0, line.find("//")));
     if (line.starts_with(".section")) break;  // names for the debugger
     if (is_telling(line)) continue;
-    bare.append(line.starts_with(".version") ? ".version 8.0" : line).append("\n");
+    if (line.starts_with(".version")) line = ".version 8.0";
+    if (line.starts_with(".target")) line = ".target sm_52";
+    bare.append(line).append("\n");
   }
   write_scratch_file(workshop.path() / "kernels.ptx", bare);
-  nvcc({"-cubin", "kernels.ptx"});  // proves that nothing in it is newer than that version
+  nvcc({"-cubin", "kernels.ptx"});  // proves that nothing in it is newer than those
   return bare;
 }
 
@@ -132,6 +196,8 @@ std::vector<ZipEntry> handout_files(const Course& course,
       files.emplace(name, file);
     }
   }
+  for (const Lab* lab : labs) add_given_headers(course, *lab, files);
+  refuse_answers_and_gaps(course, labs, files);
   std::vector<std::string> compiled(kernels.size());
   for_each_in_parallel(kernels.size(), usable_cores(),
                        [&](std::size_t i) { compiled[i] = bare_ptx(course.root, kernels[i]); });

@@ -7,7 +7,7 @@
 namespace warplab {
 
 // For the labs of `selections`. Only what is known to be harmless goes in, and the grader's own
-// kernels only as bare PTX. Throws when a skeleton looks solved.
+// kernels only as bare PTX. Throws when a file may hold an answer.
 std::vector<ZipEntry> handout_files(const Course& course, const std::vector<Selection>& selections);
 
 // Throws unless `folder` is new, empty or a fresh git repository.

@@ -4,10 +4,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <set>
 
 #include "classroom/intake/archive.hpp"
+#include "classroom/intake/names.hpp"
 #include "grading/sources.hpp"
 #include "support/text.hpp"
+#include "toolchain/installation.hpp"
 
 namespace warplab {
 namespace {
@@ -16,24 +19,35 @@ namespace {
 constexpr std::uint64_t kDownloadFactor = 20;
 constexpr std::size_t kLongestName = 1000;
 
-bool is_litter(std::string_view name) {
+bool is_one_of(std::string_view text, std::initializer_list<std::string_view> texts) {
+  return std::find(texts.begin(), texts.end(), text) != texts.end();
+}
+
+// What systems, editors and build tools leave behind.
+bool is_litter(std::string_view name, bool folder) {
   const std::string lower = lowercase(name);
-  return name.starts_with('.') || name == "__MACOSX" || lower == "thumbs.db" ||
-         lower == "desktop.ini" || lower.ends_with(":zone.identifier");
+  if (!folder && name.starts_with('.') && !may_hold_code(name) && !archive_stem(name)) return true;
+  return lower.starts_with("._") || lower.starts_with(".#") || lower.starts_with(".trash") ||
+         lower.ends_with(":zone.identifier") || (folder && lower.ends_with(".p")) ||
+         is_one_of(lower, {"__macosx", "thumbs.db", "desktop.ini", ".git", ".hg", ".svn", ".warplab",
+                           ".cache", ".vs", ".vscode", ".idea", ".history", ".venv",
+                           ".ipynb_checkpoints", "meson-private", "meson-logs", "cmakefiles"});
 }
 
-// A clone of the handout has these, and nothing in them is the student's.
-bool is_course_machinery(std::string_view folder) {
-  return folder == "grader" || folder == "build" || folder == "builddir";
+// A clone of the handout has the grader's own folders. A student called grader has others.
+bool is_course_machinery(const fs::path& folder) {
+  static const std::set<fs::path> parts = [] {
+    std::set<fs::path> names{"skeletons", "cache"};
+    for (const auto& entry : fs::directory_iterator(installation().course_root / "grader")) {
+      names.insert(entry.path().filename());
+    }
+    return names;
+  }();
+  return folder.parent_path().filename() == "grader" && parts.contains(folder.filename());
 }
 
-bool is_source(const fs::path& name) {
-  const std::string extension = lowercase(name.extension().string());
-  for (const char* known : {".cu", ".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".tpp",
-                            ".cpp", ".cc", ".c", ".def"}) {
-    if (extension == known) return true;
-  }
-  return false;
+bool is_side_folder(const std::string& name) {
+  return name.starts_with('.') || is_one_of(name, {"build", "builddir", "grader"});
 }
 
 class Stocktaker {
@@ -47,20 +61,28 @@ class Stocktaker {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
       const std::string leaf = entry.path().filename();
       const fs::path name = prefix / leaf;
-      if (is_litter(leaf) || entry.path() == ignored_) continue;
+      std::error_code unreadable;
+      if (is_litter(leaf, entry.is_directory(unreadable)) || is_course_machinery(name) ||
+          entry.path() == ignored_) {
+        continue;
+      }
       if (entry.is_symlink() || entry.is_other()) {
         add_link(name);
       } else if (::access(entry.path().c_str(), R_OK) != 0) {
         items.push_back({name, entry.is_directory(), {}, "cannot be read: permission denied"});
       } else if (entry.is_directory()) {
         items.push_back({name, true});
-        if (!is_course_machinery(leaf)) read_folder(entry.path(), name);
+        read_folder(entry.path(), name);
       } else if (archive_stem(leaf)) {
         read_inner_archive(entry.path(), name, nullptr);
       } else if (add_file(name, entry.file_size())) {
         items.back().stored = entry.path();
       }
     }
+  }
+
+  void read_loose_file(const fs::path& file) {
+    if (add_file(file.filename(), fs::file_size(file))) items.back().stored = file;
   }
 
   void read_download(const fs::path& file) {
@@ -97,9 +119,9 @@ class Stocktaker {
   // Whether its contents are wanted.
   bool add_file(const fs::path& name, std::uint64_t size) {
     items.push_back({name});
-    if (!is_source(name)) return false;
-    if (size <= kMostSourceBytes) return true;
-    items.back().problem = "is larger than the 1 MiB that a source file may be";
+    if (name.filename() == kGradescopeList) return true;
+    if (size <= kMostSourceBytes) return may_hold_code(name);
+    if (is_source(name)) items.back().problem = "is larger than the 1 MiB that a source file may be";
     return false;
   }
 
@@ -124,13 +146,13 @@ class Stocktaker {
   }
 
   // The part of an entry's name before any litter or machinery, and whether that is all of it.
-  static std::pair<fs::path, bool> wanted_part(const fs::path& name) {
+  static std::pair<fs::path, bool> wanted_part(const fs::path& name, EntryKind kind) {
     fs::path part;
+    auto steps_left = std::distance(name.begin(), name.end());
     for (const fs::path& step : name) {
+      const bool folder = --steps_left > 0 || kind == EntryKind::kFolder;
       if (step.empty() || step == ".") continue;
-      if (is_litter(step.string()) || is_course_machinery(part.filename().string())) {
-        return {part, false};
-      }
+      if (is_litter(step.string(), folder) || is_course_machinery(part / step)) return {part, false};
       part /= step;
     }
     return {part, !part.empty()};
@@ -147,7 +169,7 @@ class Stocktaker {
         items.push_back({prefix, false, {}, "holds " + entry->name + ", which leads out of it"});
         continue;
       }
-      const auto [part, whole] = wanted_part(written);
+      const auto [part, whole] = wanted_part(written, entry->kind);
       const fs::path name = prefix / part;
       if (!whole || entry->kind == EntryKind::kFolder) {
         if (!part.empty() && (items.empty() || items.back().name != name)) {
@@ -185,6 +207,22 @@ class Stocktaker {
 
 }  // namespace
 
+bool is_source(const fs::path& name) {
+  return is_one_of(lowercase(name.extension().string()),
+                   {".cu", ".cuh", ".cuda", ".h", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".tpp",
+                    ".cpp", ".cxx", ".cc", ".c", ".def"});
+}
+
+bool may_hold_code(const fs::path& name) {
+  const std::string lower = lowercase(name.filename().string());
+  return is_source(name) || (lower.ends_with(".txt") && lower != "cmakelists.txt");
+}
+
+int side_folders_above(const fs::path& name) {
+  const fs::path folder = name.parent_path();
+  return static_cast<int>(std::count_if(folder.begin(), folder.end(), is_side_folder));
+}
+
 std::vector<HandedIn> take_inventory(const fs::path& download, const fs::path& staging,
                                      const fs::path& ignored, const ArchiveLimits& limits) {
   if (!fs::exists(download)) throw std::runtime_error("there is no " + download.string());
@@ -193,12 +231,22 @@ std::vector<HandedIn> take_inventory(const fs::path& download, const fs::path& s
   try {
     if (fs::is_directory(download)) {
       taker.read_folder(fs::canonical(download), {});
+    } else if (may_hold_code(download)) {
+      taker.read_loose_file(fs::canonical(download));
     } else {
       taker.read_download(download);
     }
   } catch (const BadArchive& error) {
     throw std::runtime_error(download.string() + " " + error.what());
   }
+  // Only code counts in a hidden or a build folder, and a hidden one with none is nobody's.
+  std::erase_if(taker.items, [](const HandedIn& item) {
+    const fs::path name = item.name;
+    const bool aside = side_folders_above(name) > 0 || name.filename().string().starts_with('.');
+    return aside && !is_source(name) && item.stored.empty() &&
+           (item.problem.empty() || side_folders_above(name) > 1 || !name.has_extension());
+  });
+  for (HandedIn& item : taker.items) item.name = composed(item.name);
   std::stable_sort(taker.items.begin(), taker.items.end(),
                    [](const HandedIn& a, const HandedIn& b) { return a.name < b.name; });
   return std::move(taker.items);

@@ -17,6 +17,14 @@ struct HandedIn {
   std::uint64_t upload = 0;  // the LMS's number for the file, which is higher for a later one
 };
 
+// In an export of submissions, it says who handed in each.
+inline constexpr std::string_view kGradescopeList = "submission_metadata.yml";
+
+bool is_source(const fs::path& name);      // by its extension
+bool may_hold_code(const fs::path& name);  // also "fast_sum.cu.txt"
+// How many hidden folders and build folders it lies in.
+int side_folders_above(const fs::path& name);
+
 // For each archive inside the download, with those inside it.
 struct ArchiveLimits {
   std::uint64_t bytes = 1 << 30;  // that have to be unpacked

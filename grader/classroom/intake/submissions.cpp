@@ -5,6 +5,7 @@
 #include <set>
 
 #include "classroom/intake/archive.hpp"
+#include "classroom/intake/submitters.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
@@ -82,13 +83,19 @@ std::string without_assignment(const std::string& name, std::string_view class_f
 
 std::vector<Submission> group_by_owner(std::vector<HandedIn> items, const std::string& class_folder,
                                        std::vector<std::string>& strays) {
+  std::vector<std::string> outermost;
+  outermost.reserve(items.size());
+  for (const HandedIn& item : items) outermost.push_back(split_first_step(item.name).first);
+  outermost.erase(std::unique(outermost.begin(), outermost.end()), outermost.end());
+  const std::uint64_t usual_upload = usual_upload_of(outermost);
+
   std::map<std::pair<std::string, std::string>, Submission> by_owner;
   for (HandedIn& item : items) {
     const auto [first, rest] = split_first_step(item.name);
     const bool container = item.folder || !rest.empty();
     Identity owner;
     // A plain folder called ana_2026_05_lab is no Canvas upload.
-    if (const std::optional<LmsName> parsed = parse_lms_name(first);
+    if (const std::optional<LmsName> parsed = parse_lms_name(first, usual_upload);
         parsed && (!container || belongs_to_lms_student(first))) {
       owner = parsed->owner;
       item.upload = parsed->upload;
@@ -102,21 +109,42 @@ std::vector<Submission> group_by_owner(std::vector<HandedIn> items, const std::s
     }
     Submission& submission = by_owner[{owner.name, owner.id}];
     owner.late = owner.late || submission.owner.late;
+    if (owner.feedback_name.empty()) owner.feedback_name = submission.owner.feedback_name;
     submission.owner = owner;
     submission.items.push_back(std::move(item));
   }
 
-  std::map<std::string, int> namesakes;
-  for (const auto& [key, submission] : by_owner) ++namesakes[key.first];
   std::vector<Submission> students;
-  for (auto& [key, submission] : by_owner) {
-    Identity& owner = submission.owner;
-    if (!owner.id.empty() && (namesakes[owner.name] > 1 || owner.name.empty())) {
-      owner.name = trim(owner.name + " (" + owner.id + ")");
-    }
-    students.push_back(std::move(submission));
-  }
+  students.reserve(by_owner.size());
+  for (auto& [key, submission] : by_owner) students.push_back(std::move(submission));
   return students;
+}
+
+// Each who handed in a submission gets it as their own.
+std::vector<Submission> share_among_submitters(const std::vector<Submission>& folders,
+                                               const Submitters& submitters) {
+  std::map<std::string, Submission> by_key;
+  for (const Submission& folder : folders) {
+    const auto listed = submitters.find(folder.owner.name);
+    for (const Identity& owner :
+         listed == submitters.end() ? std::vector{folder.owner} : listed->second) {
+      Submission& submission = by_key[owner.name + "\n" + owner.key()];
+      submission.owner = owner;
+      submission.items.insert(submission.items.end(), folder.items.begin(), folder.items.end());
+    }
+  }
+  std::vector<Submission> students;
+  students.reserve(by_key.size());
+  for (auto& [key, submission] : by_key) students.push_back(std::move(submission));
+  return students;
+}
+
+std::optional<Submitters> take_gradescope_list(std::vector<HandedIn>& items) {
+  const auto list = std::ranges::find(items, kGradescopeList, &HandedIn::name);
+  if (list == items.end()) return std::nullopt;
+  Submitters submitters = read_submitters(list->stored);
+  items.erase(list);
+  return submitters;
 }
 
 }  // namespace
@@ -138,11 +166,16 @@ Submissions sort_by_student(std::vector<HandedIn> inventory, const Course& cours
   std::string lone_student = folder;
   bool named = false;
   while (!is_one_persons_work(inventory, course)) {
+    if (const std::optional<Submitters> submitters = take_gradescope_list(inventory)) {
+      sorted.students = share_among_submitters(
+          group_by_owner(std::move(inventory), folder, sorted.strays), *submitters);
+      return sorted;
+    }
     const std::string wrapper = sole_folder(inventory);
     if (wrapper.empty() || belongs_to_lms_student(wrapper)) {
-      sorted.students = group_by_owner(std::move(inventory), folder, sorted.strays);
-      if (!sorted.students.empty() || !named) return sorted;
-      inventory.clear();
+      Submissions grouped = sorted;
+      grouped.students = group_by_owner(inventory, folder, grouped.strays);
+      if (!grouped.students.empty() || !named) return grouped;
       break;
     }
     inventory = enter_folder(wrapper, std::move(inventory), sorted.strays);

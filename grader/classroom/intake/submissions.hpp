@@ -8,7 +8,7 @@
 namespace warplab {
 
 struct Submission {
-  Identity owner;               // whose name no one else in the class has
+  Identity owner;
   std::vector<HandedIn> items;  // named as the student named them
 };
 

@@ -1,7 +1,5 @@
 #include "classroom/intake/task_files.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
@@ -11,92 +9,49 @@
 namespace warplab {
 namespace {
 
-using Candidates = std::vector<const HandedIn*>;
-
-NumberedName numbered_leaf(const HandedIn& item) {
-  return split_copy_number(fs::path(item.name).filename().string());
-}
-
-// Without what editors add: a byte order mark, carriage returns and blank ends.
-std::string essence_of(const std::string& path) {
-  std::string text = path.empty() ? "" : read_file(path);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  std::erase(text, '\r');
-  return std::string(trim(text));
-}
-
-std::string names_of(const Candidates& items) {
-  constexpr std::size_t kMostNamed = 8;
-  std::vector<std::string> names;
-  for (const HandedIn* item : items) {
-    if (names.size() < kMostNamed) names.push_back(item->name);
-  }
-  if (items.size() > kMostNamed) names.push_back(fmt::format("{} more", items.size() - kMostNamed));
-  return join(names, ", ");
-}
-
-// In a copy of the course, the file in labs/ is the answer, unless it was never touched.
-void drop_side_copies(Candidates& candidates, const Lab& lab, const std::string& skeleton) {
-  const std::string place = "labs/" + lab.name;
-  for (const HandedIn* answer : Candidates(candidates)) {
-    const std::string folder = fs::path(answer->name).parent_path();
-    if (folder != place && !folder.ends_with("/" + place)) continue;
-    const std::string root = folder.substr(0, folder.size() - place.size());
-    const bool touched = essence_of(answer->stored) != skeleton;
-    std::erase_if(candidates, [&](const HandedIn* other) {
-      const auto lies_in = [&](const char* part) { return other->name.starts_with(root + part); };
-      return (touched ? lies_in("") : lies_in("solutions/") || lies_in("examples/")) &&
-             other->upload == answer->upload && fs::path(other->name).parent_path() != folder;
-    });
-  }
-}
-
-// Later uploads, and higher numbers on copies of one path, are later. Nothing else is comparable.
-bool is_later(const HandedIn& item, const HandedIn& other) {
-  if (item.upload != other.upload) return item.upload > other.upload;
-  const auto lineage = [](const HandedIn& of) {
-    std::pair<fs::path, std::vector<int>> path_and_copies;
-    for (const fs::path& step : fs::path(of.name)) {
-      const NumberedName name = split_copy_number(step.string());
-      path_and_copies.first /= lowercase(name.plain);
-      path_and_copies.second.push_back(name.copy);
+// "ana/" for "ana/labs/02_sum/fast_sum.cu": where the student has a copy of the course.
+std::set<std::string> course_copies(const std::vector<HandedIn>& items, const Course& course) {
+  std::set<std::string> roots;
+  for (const HandedIn& item : items) {
+    for (const Lab& lab : course.labs) {
+      const std::size_t at = ("/" + item.name).find("/labs/" + lab.name + "/");
+      if (at != std::string::npos) roots.insert(item.name.substr(0, at));
     }
-    return path_and_copies;
-  };
-  return lineage(item).first == lineage(other).first && lineage(item) > lineage(other);
+  }
+  return roots;
 }
 
-// Null when no candidate is clearly the one. `rivals` is left with the other, different attempts.
-const HandedIn* choose(Candidates& rivals, const Selection& selection) {
-  constexpr std::size_t kMostRivals = 100;
-  if (rivals.size() > kMostRivals) return nullptr;
-  if (rivals.size() == 1) return std::exchange(rivals, {}).front();
-  const std::string skeleton = essence_of(selection.lab->folder / selection.task->file_name());
-  std::map<const HandedIn*, std::string> texts;
-  for (const HandedIn* item : rivals) texts[item] = essence_of(item->stored);
-  const auto untouched = [&](const HandedIn* item) { return texts[item] == skeleton; };
-  Candidates finalists = rivals;
-  drop_side_copies(finalists, *selection.lab, skeleton);
-  if (!std::all_of(finalists.begin(), finalists.end(), untouched)) {
-    std::erase_if(finalists, untouched);
-  }
-  for (const HandedIn* item : finalists) {
-    const auto alike = [&](const HandedIn* other) { return texts[other] == texts[item]; };
-    const auto settled = [&](const HandedIn* other) {
-      return alike(other) || is_later(*item, *other);
-    };
-    if (!std::all_of(finalists.begin(), finalists.end(), settled)) continue;
-    std::erase_if(rivals, [&](const HandedIn* other) { return alike(other) || untouched(other); });
-    return item;
-  }
-  if (!finalists.empty()) rivals = finalists;
-  return nullptr;
+bool lies_in(const HandedIn& item, const std::set<std::string>& roots, const char* folder) {
+  return std::ranges::any_of(
+      roots, [&](const std::string& root) { return item.name.starts_with(root + folder); });
+}
+
+// Whether a file that answers no task could be meant for this one.
+bool may_be_meant_for(const HandedIn& item, const Task& task) {
+  const fs::path name = lowercase(fs::path(item.name).filename().string());
+  return name.string().find(task.name) != std::string::npos || name.extension() == ".ipynb" ||
+         is_source(name) || (is_source(name.stem()) && name.extension() == ".txt");
 }
 
 }  // namespace
 
+// One student's files, by what they may be.
+struct AnswerFinder::Sorted {
+  struct Claim {
+    const HandedIn* item = nullptr;
+    bool by_name = false;
+    int aside = 0;  // how many hidden and build folders it lies in
+
+    std::pair<bool, int> rank() const { return {!by_name, aside}; }
+  };
+  std::map<const Task*, std::vector<Claim>> claims;
+  Candidates unknown;
+  Candidates in_solutions;
+  std::string unopened;  // what is wrong with an archive or a link that may hold any task's file
+};
+
 AnswerFinder::AnswerFinder(const Course& course, std::vector<Selection> selections)
-    : course_(course), selections_(std::move(selections)) {
+    : course_(course), selections_(std::move(selections)), functions_(course) {
   const auto add_names = [&](auto files) {
     for (const auto& file : files) {
       if (is_task_file(course, file.path())) continue;
@@ -154,59 +109,131 @@ std::vector<InputFile> AnswerFinder::gather(const Selection& selection, const Ha
   return task_sources(selection, work.path());
 }
 
+AnswerFinder::Sorted AnswerFinder::sort(const std::vector<HandedIn>& items) const {
+  const std::set<std::string> roots = course_copies(items, course_);
+  const std::vector<Selection> all_tasks = course_.select("");
+  Sorted sorted;
+  for (const HandedIn& item : items) {
+    const Task* named = nullptr;
+    const std::string name = item.folder ? "" : lowercase(numbered_leaf(item).plain);
+    for (const Selection& selection : all_tasks) {
+      if (name == selection.task->file_name()) named = selection.task;
+    }
+    if (named == nullptr && !item.problem.empty()) sorted.unopened = item.name + " " + item.problem;
+    if (item.folder || lies_in(item, roots, "examples/")) continue;
+    if (lies_in(item, roots, "solutions/")) {
+      sorted.in_solutions.push_back(&item);
+      continue;
+    }
+    std::set<const Task*> tasks;
+    if (!item.stored.empty()) tasks = functions_.answered_by(source_text(item.stored));
+    // A file under one task's name that holds only another's answer is the other's.
+    if (tasks.empty() && named != nullptr) tasks.insert(named);
+    for (const Task* task : tasks) {
+      sorted.claims[task].push_back({&item, task == named, side_folders_above(item.name)});
+    }
+    if (tasks.empty() && item.problem.empty() && !is_courses(item)) sorted.unknown.push_back(&item);
+  }
+  return sorted;
+}
+
+TaskFiles AnswerFinder::place(const Selection& selection, Sorted& sorted,
+                              const std::vector<HandedIn>& items, Answers& answers) const {
+  std::vector<Sorted::Claim>& claims = sorted.claims[selection.task];
+  TaskFiles files{selection};
+  if (claims.empty()) return files;
+  const auto untouched = [&](const Sorted::Claim& claim) {
+    return is_untouched(*claim.item, selection);
+  };
+  files.started = !std::ranges::all_of(claims, untouched);
+  if (files.started) std::erase_if(claims, untouched);
+  const Sorted::Claim best = std::ranges::min(claims, {}, &Sorted::Claim::rank);
+  Candidates rivals;
+  Candidates under_other_names;
+  for (const Sorted::Claim& claim : claims) {
+    if (claim.rank() == best.rank()) {
+      rivals.push_back(claim.item);
+    } else if (claim.aside <= best.aside && files.started) {
+      under_other_names.push_back(claim.item);
+    }
+  }
+
+  const HandedIn* chosen = files.started ? choose(rivals, selection) : best.item;
+  if (chosen == nullptr) {
+    files.hold = {"none of " + names_of(rivals) + " is clearly the latest"};
+    return files;
+  }
+  if (!chosen->problem.empty()) {
+    files.hold = {chosen->name + " " + chosen->problem};
+    return files;
+  }
+  try {
+    files.sources = gather(selection, *chosen, items);
+  } catch (const std::length_error& error) {
+    files.hold = {error.what()};
+    return files;
+  }
+  const auto is_used = [&](const HandedIn* item) {
+    return !item->stored.empty() &&
+           std::ranges::count(files.sources, source_text(item->stored), &InputFile::contents) > 0;
+  };
+  std::erase_if(sorted.unknown, is_used);
+  std::erase_if(under_other_names, is_used);
+  if (!files.started) return files;
+
+  if (!best.by_name) {
+    answers.notes.push_back("took " + chosen->name + " as " + selection.task->file_name());
+    files.hold = {chosen->name + " has another name than the task, and does not compile",
+                  Hold::kUnlessItCompiles};
+  }
+  if (!under_other_names.empty()) {
+    files.hold = {chosen->name + " is not correct, and the answer may be " +
+                      names_of(under_other_names),
+                  Hold::kUnlessItIsCorrect};
+  }
+  rivals.insert(rivals.end(), under_other_names.begin(), under_other_names.end());
+  if (!rivals.empty()) {
+    answers.review.push_back("graded " + chosen->name + " rather than " + names_of(rivals));
+  }
+  return files;
+}
+
 Answers AnswerFinder::find(const std::vector<HandedIn>& items) const {
   Answers answers;
-  std::string unopened;
-  Candidates unknown;
-  std::map<std::string, Candidates> by_name;
   for (const HandedIn& item : items) {
-    const bool task = !item.folder && is_task_file(course_, item.name);
-    if (task) by_name[lowercase(numbered_leaf(item).plain)].push_back(&item);
-    if (!item.problem.empty()) {
-      answers.review.push_back(item.name + " " + item.problem);
-      if (!task) unopened = answers.review.back();
-    } else if (!task && !item.folder && !is_courses(item)) {
-      unknown.push_back(&item);
-    }
+    if (!item.problem.empty()) answers.review.push_back(item.name + " " + item.problem);
   }
-
-  std::size_t missing = 0;
-  std::set<std::string> used;
+  Sorted sorted = sort(items);
+  const bool nothing_placed = sorted.claims.empty();
   for (const Selection& selection : selections_) {
-    TaskFiles& files = answers.tasks.emplace_back(TaskFiles{selection});
-    Candidates& rivals = by_name[selection.task->file_name()];
-    if (rivals.empty()) {
-      files.held = unopened;  // the file may be in there
-      ++missing;
-    } else if (const HandedIn* chosen = choose(rivals, selection); chosen == nullptr) {
-      files.held = "none of " + names_of(rivals) + " is clearly the latest";
-      answers.review.push_back(files.held);
-    } else if (!chosen->problem.empty()) {
-      files.held = chosen->name + " " + chosen->problem;
-    } else {
-      try {
-        files.sources = gather(selection, *chosen, items);
-      } catch (const std::length_error& error) {
-        files.held = answers.review.emplace_back(error.what());
-      }
-      for (const InputFile& source : files.sources) used.insert(source.contents);
-      if (!rivals.empty()) {
-        answers.review.push_back("graded " + chosen->name + " rather than " + names_of(rivals));
-      }
-    }
+    answers.tasks.push_back(place(selection, sorted, items, answers));
   }
 
-  std::erase_if(unknown, [&](const HandedIn* item) {
-    return !item->stored.empty() && used.contains(read_file(item->stored));
-  });
-  if (!unknown.empty()) {
-    const bool code = std::any_of(unknown.begin(), unknown.end(), [](const HandedIn* item) {
-      return lowercase(fs::path(item->name).extension().string()) == ".cu";
+  // A task with no attempt is a 0 only when nothing that was handed in could be one.
+  for (TaskFiles& files : answers.tasks) {
+    if (files.started) continue;
+    const Task& task = *files.selection.task;
+    Candidates doubtful = sorted.unknown;
+    std::erase_if(doubtful, [&](const HandedIn* item) {
+      return !nothing_placed && !may_be_meant_for(*item, task);
     });
-    (missing > 0 || code ? answers.review : answers.notes)
-        .push_back("not part of any graded task: " + names_of(unknown));
+    for (const HandedIn* item : sorted.in_solutions) {
+      if (numbered_leaf(*item).plain == task.file_name()) doubtful.push_back(item);
+    }
+    if (!sorted.unopened.empty()) {
+      files.hold = {sorted.unopened};
+    } else if (!doubtful.empty()) {
+      files.hold = {"found no answer, and could not place " + names_of(doubtful)};
+    }
+    if (!files.hold.reason.empty()) files.sources.clear();
   }
-  if (missing == selections_.size() && unopened.empty()) {
+
+  if (!sorted.unknown.empty()) {
+    answers.notes.push_back("not part of any graded task: " + names_of(sorted.unknown));
+  }
+  if (std::ranges::all_of(answers.tasks, [](const TaskFiles& files) {
+        return files.sources.empty() && files.hold.reason.empty();
+      })) {
     answers.review.emplace_back("no task's file was handed in");
   }
   return answers;

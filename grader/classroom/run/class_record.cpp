@@ -4,12 +4,12 @@
 
 namespace warplab {
 
-WARPLAB_JSON(Identity, name, lms, id, late)
+WARPLAB_JSON(Identity, name, lms, id, late, email, team, submitted, extension, feedback_name)
 WARPLAB_JSON(Conditions, seed, backend, card, toolkit, course_version)
-WARPLAB_JSON(GradedTask, lab, name, title, max_points, rules)
-WARPLAB_JSON(Answer, sources, held)
-WARPLAB_JSON(Student, identity, file_stem, answers, review, notes)
-WARPLAB_JSON(ClassRecord, schema_version, conditions, tasks, students, strays)
+WARPLAB_JSON(GradedTask, lab, name, title, max_points, rules, solution_shape)
+WARPLAB_JSON(Answer, sources, held, hold_kind)
+WARPLAB_JSON(Student, identity, file_stem, answers, review, notes, first_key)
+WARPLAB_JSON(ClassRecord, schema_version, conditions, tasks, students, strays, deadline, late_penalty)
 
 std::string record_to_json(const ClassRecord& record) { return json_text(record, 1) + "\n"; }
 

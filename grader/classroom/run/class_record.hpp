@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "classroom/intake/hold.hpp"
 #include "classroom/intake/naming.hpp"
 
 namespace warplab {
@@ -23,11 +24,13 @@ struct GradedTask {
   std::string title;
   int max_points = 0;
   std::string rules;  // a hash of all but the sources and the card that decides a result
+  std::string solution_shape;
 };
 
 struct Answer {
-  std::string sources;  // their hash; empty when missing or held
-  std::string held;
+  std::string sources;  // their hash; empty when there is nothing to grade
+  std::string held;     // these two are a Hold
+  Hold::Kind hold_kind = Hold::kAlways;
 };
 
 struct Student {
@@ -36,6 +39,10 @@ struct Student {
   std::vector<Answer> answers;  // one for each of the record's tasks
   std::vector<std::string> review;
   std::vector<std::string> notes;
+  std::string first_key;  // where it was not the identity's present one
+
+  // Under which decisions about them are kept.
+  std::string key() const { return first_key.empty() ? identity.key() : first_key; }
 };
 
 struct ClassRecord {
@@ -44,6 +51,8 @@ struct ClassRecord {
   std::vector<GradedTask> tasks;
   std::vector<Student> students;
   std::vector<std::string> strays;
+  std::string deadline;      // as parse_moment reads it
+  std::string late_penalty;  // as parse_penalty does
 };
 
 std::string record_to_json(const ClassRecord& record);

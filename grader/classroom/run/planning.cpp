@@ -7,6 +7,9 @@
 #include <sstream>
 
 #include "classroom/intake/task_files.hpp"
+#include "classroom/run/likeness.hpp"
+#include "classroom/run/merging.hpp"
+#include "grading/sources.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 #include "toolchain/installation.hpp"
@@ -42,21 +45,17 @@ std::string hash_grader(const Course& course) {
     add_files_below(course.root / folder, {".cu", ".cuh", ".ptx"}, files);
   }
   for (const auto& shared : fs::directory_iterator(course.root / "labs")) {
-    if (shared.path().extension() == ".cuh") files.push_back(shared.path());
+    if (shared.path().extension() == ".cuh" || shared.path().filename() == "course.toml") files.push_back(shared.path());
   }
   return hash_files(files);
 }
 
-void name_files(std::vector<Student>& students) {
-  std::set<std::string> taken;
-  for (Student& student : students) {
-    const std::string plain = plain_file_name(student.identity.name);
-    student.file_stem = plain;
-    // In lower case, for file systems that ignore it.
-    for (int copy = 2; !taken.insert(lowercase(student.file_stem)).second; ++copy) {
-      student.file_stem = fmt::format("{}_{}", plain, copy);
-    }
+std::string solution_shape(const Course& course, const Selection& selection) {
+  std::string code;
+  for (const InputFile& source : task_sources(selection, course.root / "solutions")) {
+    code += source.contents + "\n";
   }
+  return code.empty() ? "" : shape_of(code);
 }
 
 }  // namespace
@@ -84,14 +83,14 @@ std::vector<GradedTask> describe_tasks(const Course& course,
     std::vector<std::string> files;
     add_files_below(lab->folder, {".toml", ".cu", ".cuh"}, files);
     tasks.push_back({lab->name, task->name, task->title, task->max_points(),
-                     sha256(common + hash_files(files)).substr(0, 16)});
+                     sha256(common + hash_files(files)).substr(0, 16), solution_shape(course, {lab, task})});
   }
   return tasks;
 }
 
 ClassRecord plan_class(const fs::path& download, const Course& course,
                        const std::vector<Selection>& selections, const Conditions& conditions,
-                       const ResultsFolder& folder) {
+                       const ResultsFolder& folder, bool replace) {
   const TemporaryFolder staging;
   std::vector<HandedIn> inventory = take_inventory(download, staging.path(), folder.root());
   const Submissions submissions =
@@ -117,10 +116,15 @@ ClassRecord plan_class(const fs::path& download, const Course& course,
     student.identity.name = as_recorded(student.identity.name);
     for (const TaskFiles& files : answers.tasks) {
       student.answers.push_back(
-          {files.sources.empty() ? "" : folder.keep_sources(files.sources), files.held});
+          {files.sources.empty() ? "" : folder.keep_sources(files.sources), files.hold.reason, files.hold.kind});
     }
   });
-  name_files(record.students);
+  const ClassRecord earlier = folder.has_record() ? folder.record() : ClassRecord{};
+  record.deadline = earlier.deadline;
+  record.late_penalty = earlier.late_penalty;
+  if (!replace) keep_earlier_students(record, earlier);
+  name_students(record, earlier);
+  hold_duplicates(record);
   return record;
 }
 

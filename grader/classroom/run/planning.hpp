@@ -14,9 +14,10 @@ std::vector<GradedTask> describe_tasks(const Course& course,
                                        const std::vector<Selection>& selections,
                                        const Conditions& conditions);
 
-// Copies each answer's sources into the folder. Throws when the download holds no student.
+// Copies each answer's sources into the folder. The class that is there stays, unless it is to be
+// replaced. Throws when the download holds no student.
 ClassRecord plan_class(const fs::path& download, const Course& course,
                        const std::vector<Selection>& selections, const Conditions& conditions,
-                       const ResultsFolder& folder);
+                       const ResultsFolder& folder, bool replace = false);
 
 }  // namespace warplab

@@ -124,12 +124,13 @@ Report ResultsFolder::report_of(const Student& student, const ClassRecord& recor
     }
     std::optional<TaskResult> stored = stored_result(result_file(job, conditions));
     if (!stored) stored = stored_result(fault_file(job));
-    if (answer.held.empty() && stored) {
+    if (stored) {
       result = *stored;
     } else {
       result.status = Status::kUngraded;
-      result.explanation = answer.held.empty() ? "the run ended before this task" : answer.held;
+      result.explanation = "the run ended before this task";
     }
+    Hold{answer.held, answer.hold_kind}.apply_to(result);
   }
   return report;
 }

@@ -24,6 +24,7 @@ class ResultsFolder {
   const fs::path& root() const { return root_; }
   fs::path store() const { return root_ / "store"; }
   fs::path grades_file() const { return root_ / "grades.csv"; }
+  fs::path ledger_file() const { return root_ / "decisions.json"; }
   fs::path summary_file() const { return root_ / "summary.html"; }
 
   // Held while the result lives. Throws when another run has it.

@@ -1,6 +1,7 @@
 #include "classroom/run/slurm.hpp"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <future>
@@ -9,6 +10,39 @@
 #include "support/text.hpp"
 
 namespace warplab {
+namespace {
+
+// Where the list of the last --gres stands, which is the one that sbatch keeps.
+std::optional<std::size_t> last_gres(const std::vector<std::string>& arguments) {
+  std::optional<std::size_t> last;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].starts_with("--gres=") || (i > 0 && arguments[i - 1] == "--gres")) last = i;
+  }
+  return last;
+}
+
+}  // namespace
+
+bool asks_for_gpus(const std::vector<std::string>& arguments) {
+  const auto is_like = [](const char* pattern, const std::string& argument) {
+    return ::fnmatch(pattern, argument.c_str(), FNM_EXTMATCH) == 0;
+  };
+  const std::optional<std::size_t> gres = last_gres(arguments);
+  return (gres && is_like("?(*[=,/])@(gpu|shard|mps)?([:,]*)", arguments[*gres])) ||
+         std::ranges::any_of(arguments, [&](const std::string& argument) {
+           return is_like("@(--gpus*|-G*|--tres-per-task*gres[/:]gpu*)", argument);
+         });
+}
+
+std::vector<std::string> with_gpu_request(std::vector<std::string> arguments) {
+  if (asks_for_gpus(arguments)) return arguments;
+  if (const std::optional<std::size_t> gres = last_gres(arguments)) {
+    arguments[*gres] += ",gpu:1";
+  } else {
+    arguments.emplace_back("--gres=gpu:1");
+  }
+  return arguments;
+}
 
 void grade_on_slurm(const std::vector<std::string>& command, const ClassRecord& record,
                     const ResultsFolder& folder, const SlurmOptions& options) {
@@ -23,15 +57,10 @@ void grade_on_slurm(const std::vector<std::string>& command, const ClassRecord& 
                   fmt::format("--array=0-{}", size - 1)},
                  {},
                  logs};
-  const auto given = [&](std::string_view start) {
-    return std::any_of(options.arguments.begin(), options.arguments.end(),
-                       [&](const std::string& argument) { return argument.starts_with(start); });
-  };
-  if (record.conditions.backend == "gpu" && !given("--gres") && !given("--gpus")) {
-    sbatch.arguments.emplace_back("--gres=gpu:1");
-  }
-  sbatch.arguments.insert(sbatch.arguments.end(), options.arguments.begin(),
-                          options.arguments.end());
+  const std::vector<std::string> more = record.conditions.backend == "gpu"
+                                            ? with_gpu_request(options.arguments)
+                                            : options.arguments;
+  sbatch.arguments.insert(sbatch.arguments.end(), more.begin(), more.end());
   sbatch.arguments.emplace_back("task.sh");
   sbatch.arguments.insert(sbatch.arguments.end(), command.begin(), command.end());
 

@@ -10,6 +10,10 @@ struct SlurmOptions {
   std::vector<std::string> arguments;  // for sbatch, after ours, so that they prevail
 };
 
+// Both take options for sbatch.
+bool asks_for_gpus(const std::vector<std::string>& arguments);
+std::vector<std::string> with_gpu_request(std::vector<std::string> arguments);
+
 // Runs `command`, plus "--share I/N", as each task of an array, and waits for them all.
 // Throws when sbatch refuses the job; a task that fails just leaves its jobs unfinished.
 void grade_on_slurm(const std::vector<std::string>& command, const ClassRecord& record,

@@ -1,5 +1,8 @@
 #include "classroom/run/standings.hpp"
 
+#include <algorithm>
+
+#include "classroom/run/likeness.hpp"
 #include "reports/terminal.hpp"
 
 namespace warplab {
@@ -51,8 +54,17 @@ Standing standing_of(const Student& student, const Report& report) {
       task.basis = result.speed->basis;
       task.speedup = result.speed->speedup;
     }
-    if (!student.answers[i].held.empty()) {
-      standing.held = true;  // and intake has said why
+    if (result.status != Status::kNotStarted && !result.sources.empty()) {
+      std::string code;
+      for (const SourceFile& source : result.sources) code += source.text + "\n";
+      task.shape = shape_of(code);
+    }
+    const std::string& held = student.answers[i].held;
+    if (!held.empty() && result.explanation.starts_with(held)) {
+      standing.held = true;
+      if (result.explanation != held || std::ranges::count(student.review, held) == 0) {
+        standing.review.push_back(result.task + ": " + result.explanation);
+      }
       continue;
     }
     standing.unfinished = standing.unfinished || result.status == Status::kUngraded;

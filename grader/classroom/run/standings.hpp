@@ -15,12 +15,14 @@ struct TaskStanding {
   std::set<std::string> mistakes;  // kinds of finding and topics of failure
   std::string basis;               // of the speed; empty without one
   double speedup = 0;
+  std::string shape;  // of the code; empty without an attempt
 };
 
 struct Standing {
   const Student* student = nullptr;
   std::vector<TaskStanding> tasks;  // in the record's order
   std::vector<std::string> review;  // from intake and from grading
+  std::vector<std::string> likenesses;  // for the instructor alone
   bool held = false;                // a task waits for a human
   bool unfinished = false;          // a task waits for the machine
 

@@ -26,35 +26,38 @@ std::string feedback_link(const Standing& standing) {
 
 std::string number_cell(const std::string& text) { return "<td class=number>" + text + "</td>"; }
 
-std::string points_cell(std::optional<int> points) {
-  return number_cell(points ? std::to_string(*points) : "<span class=warn>no grade</span>");
+std::string name_of(const Marks& marks) {
+  return marks.standing != nullptr ? feedback_link(*marks.standing) : escape_html(marks.identity.name);
 }
 
-std::string review_section(const ClassRecord& record, const Standings& standings) {
+std::string points_cell(std::optional<double> points) {
+  return number_cell(points ? points_text(points) : "<span class=warn>no grade</span>");
+}
+
+std::string review_section(const ClassRecord& record, const std::vector<Marks>& marks) {
   std::string rows;
   const auto add_row = [&](const std::string& who, const std::vector<std::string>& reasons) {
     if (reasons.empty()) return;
     rows += "<tr><td>" + who + "<td>";
     for (const std::string& reason : reasons) rows += "<p>" + escape_html(reason) + "</p>";
   };
-  for (const Standing& standing : standings) add_row(feedback_link(standing), standing.review);
+  for (const Marks& student : marks) add_row(name_of(student), student.review);
   add_row("<span class=dim>no student</span>", record.strays);
   return "<h2>Needs a human look</h2>" +
          (rows.empty() ? "<p class=good>Nobody.</p>" : "<table>" + rows + "</table>");
 }
 
-std::string distribution_section(const ClassRecord& record, const Standings& standings) {
+std::string distribution_section(const std::vector<Marks>& marks) {
   constexpr int kBins = 10;
   constexpr double kBinWidth = 56;
   constexpr double kFloor = 130;
-  const int most = std::max(1, max_points_of(record));
-  std::vector<int> totals;
+  const int most = std::max(1, marks.empty() ? 0 : static_cast<int>(marks.front().maximum()));
+  std::vector<double> totals;
   std::array<int, kBins> bins{};
-  for (const Standing& standing : standings) {
-    if (const std::optional<int> total = standing.points(record)) {
-      totals.push_back(*total);
-      ++bins.at(std::min(kBins - 1, *total * kBins / most));
-    }
+  for (const Marks& student : marks) {
+    if (!student.total) continue;
+    totals.push_back(*student.total);
+    ++bins.at(static_cast<int>(std::clamp(*student.total * kBins / most, 0.0, kBins - 1.0)));
   }
   if (totals.empty()) return {};
   std::sort(totals.begin(), totals.end());
@@ -73,7 +76,7 @@ std::string distribution_section(const ClassRecord& record, const Standings& sta
   }
   const double median = (totals[totals.size() / 2] + totals[(totals.size() - 1) / 2]) / 2.0;
   return fmt::format(
-      "<h2>Scores</h2><p>Lowest {}, median {:g}, highest {}, out of {}.</p><figure>{}</figure>",
+      "<h2>Scores</h2><p>Lowest {:g}, median {:g}, highest {:g}, out of {}.</p><figure>{}</figure>",
       totals.front(), median, totals.back(), most,
       svg_picture(kBins * kBinWidth, kFloor + 20, "Students by total points", shapes));
 }
@@ -137,34 +140,46 @@ std::string leaderboard_section(const ClassRecord& record, const Standings& stan
                       : "<h2>Fastest, against the baseline</h2><div class=pair>" + html + "</div>";
 }
 
-std::string student_section(const ClassRecord& record, const Standings& standings) {
-  const std::vector<std::string> labs = lab_names(record);
+std::string student_section(const std::vector<Marks>& marks) {
+  if (marks.empty()) return {};
   std::string html = "<h2>Students</h2><table><tr><th>Student";
-  for (const std::string& lab : labs) html += "<th class=number>" + escape_html(lab);
-  html += "<th class=number>Total<th>Notes";
-  for (const Standing& standing : standings) {
-    html += "<tr><td>" + feedback_link(standing);
-    for (const std::string& lab : labs) html += points_cell(standing.points(record, lab));
-    html += points_cell(standing.points(record)) + "<td class=dim>" +
-            (standing.student->identity.late ? "late " : "") +
-            escape_html(join(standing.student->notes, "; "));
+  for (const Mark& part : marks.front().parts) html += "<th class=number>" + escape_html(part.heading);
+  html += "<th class=number>Total<th>Late<th>Notes";
+  for (const Marks& student : marks) {
+    html += "<tr><td>" + name_of(student);
+    for (const Mark& part : student.parts) html += points_cell(part.points);
+    html += points_cell(student.total);
+    for (const char* heading : {"late", "notes"}) {
+      html += "<td class=dim>" + escape_html(student.row.cells.at(heading));
+    }
   }
   return html + "</table>";
 }
 
+std::string likeness_section(const Standings& standings) {
+  std::string rows;
+  for (const Standing& standing : standings) {
+    if (standing.likenesses.empty()) continue;
+    rows += "<tr><td>" + feedback_link(standing) + "<td>" + escape_html(join(standing.likenesses, "; "));
+  }
+  return rows.empty() ? ""
+                      : "<h2>The same code, but for names and comments</h2><p class=dim>This changes "
+                        "no points. Honest answers to a short task are often the same.</p><table>" +
+                            rows + "</table>";
+}
+
 }  // namespace
 
-std::string summary_page(const ClassRecord& record, const std::vector<Standing>& standings) {
+std::string summary_page(const ClassRecord& record, const std::vector<Standing>& standings, const std::vector<Marks>& marks) {
   const Conditions& conditions = record.conditions;
   std::string body = fmt::format("<p class=dim>{}. Speed is {}. Course {}, CUDA {}, seed {}.</p>",
                                  counted(standings.size(), "student"),
                                  escape_html(speed_basis_text(usual_basis(conditions), conditions)),
                                  escape_html(conditions.course_version),
                                  escape_html(conditions.toolkit), conditions.seed);
-  for (const auto section :
-       {review_section, distribution_section, task_section, leaderboard_section, student_section}) {
-    body += section(record, standings) + "\n";
-  }
+  body += join({review_section(record, marks), distribution_section(marks),
+                task_section(record, standings), leaderboard_section(record, standings),
+                likeness_section(standings), student_section(marks)}, "\n");
   return html_page("Class summary", body);
 }
 

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
+#include <limits>
 #include <stdexcept>
 
 #include "classroom/sandbox/mounts.hpp"
@@ -68,12 +69,28 @@ std::string trial_failure(const Confinement& confine) {
 
 }  // namespace
 
-int usable_megabytes() {
-  long bytes = ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE);
-  for (const char* file :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (long limit = 0; std::ifstream(file) >> limit) bytes = std::min(bytes, limit);
+long cgroup_memory_limit(const fs::path& membership, const fs::path& mount) {
+  long least = std::numeric_limits<long>::max();
+  std::ifstream groups(membership);
+  // "0::/path" in version 2, and "4:memory:/path" in version 1. Each level above limits it too.
+  for (std::string line; std::getline(groups, line);) {
+    const bool unified = line.starts_with("0::");
+    if (!unified && line.find("memory") > line.find('/')) continue;
+    fs::path folder = unified ? mount : mount / "memory";
+    for (const fs::path& step : fs::path("." + line.substr(line.find(':', line.find(':') + 1) + 1))) {
+      folder /= step;
+      long limit = 0;
+      if (std::ifstream(folder / (unified ? "memory.max" : "memory.limit_in_bytes")) >> limit) {
+        least = std::min(least, limit);
+      }
+    }
   }
+  return least;
+}
+
+int usable_megabytes() {
+  const long bytes = std::min(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE),
+                              cgroup_memory_limit("/proc/self/cgroup", "/sys/fs/cgroup"));
   return static_cast<int>(bytes >> 20);
 }
 

@@ -18,6 +18,8 @@ struct SandboxLimits {
 
 // The machine's, or its container's if that is less.
 int usable_megabytes();
+// In bytes, for the groups that the file `membership` lists, as /proc/self/cgroup does.
+long cgroup_memory_limit(const fs::path& membership, const fs::path& mount);
 
 // No network, no environment but the command's, and no files but the tools and what it is given.
 // `secrets` stay hidden even when they lie among the tools, as the course does.

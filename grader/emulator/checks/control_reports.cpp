@@ -104,7 +104,7 @@ void report_stack_overflow(Warp& warp, const Instruction& call) {
 void report_bad_jump(Warp& warp, const Instruction& instruction, unsigned lane) {
   const Address target = warp.value(instruction.in[0], lane);
   const bool on_host =
-      instruction.control == Control::kCall && target >> 20 != 0 && target >> 47 == 0;
+      instruction.control == Control::kCall && target >> 20 != 0 && kUserSpace.holds(target);
   add_finding(
       warp, on_host ? "host-pointer" : "out-of-bounds", line_of(warp, instruction),
       fmt::format("{} jumps to {:#x}, which is no device code", name_lane(warp, lane), target),

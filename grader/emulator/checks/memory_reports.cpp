@@ -98,7 +98,7 @@ Diagnosis diagnose(Warp& warp, const Access& access, Address address) {
         .remark = ", through a null pointer",
         .cause = "The pointer was never set, or its allocation failed and that was not checked."};
   }
-  if (address >> 47 != 0 ||
+  if (!kUserSpace.holds(address) ||
       address - kSharedWindow.base < kDeviceWindow.base + kDeviceWindow.size - kSharedWindow.base) {
     return {.remark = ", which is in no buffer",
             .cause = "The index is far out of range, or the pointer holds garbage."};

@@ -25,6 +25,13 @@ inline constexpr Window kParameterWindow{0x3e00'0000'0000, Address{1} << 32};
 inline constexpr Window kFunctionWindow{0x3f00'0000'0000, Address{1} << 32};
 inline constexpr Window kDeviceWindow{0x4000'0000'0000, Address{1} << 44};
 
+// Linux keeps a process's memory below 2^47 on x86-64, and below 2^48 on AArch64.
+#ifdef __aarch64__
+inline constexpr Window kUserSpace{0, Address{1} << 48};
+#else
+inline constexpr Window kUserSpace{0, Address{1} << 47};
+#endif
+
 // Each shared or local variable starts in the middle of a slot of its own, so an index that
 // strays from one variable never lands in the next.
 inline constexpr int kSlotBits = 22;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "emulator/runtime/source_tokens.hpp"
+#include "support/source_tokens.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -81,7 +81,7 @@ bool is_assigned_in_vain(const Token* call, const Token* file_start) {
 }  // namespace
 
 bool discards_result(std::istream& source, int line) {
-  std::vector<Token> tokens = tokens_of(source);
+  std::vector<Token> tokens = tokens_of({std::istreambuf_iterator<char>(source), {}});
   if (tokens.empty() || line == 0) return true;
   tokens.insert(tokens.begin(), kPadding, {";"});
   tokens.insert(tokens.end(), kPadding, {";"});

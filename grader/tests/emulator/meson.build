@@ -1,6 +1,5 @@
 conformance_test = executable('conformance_test',
   'conformance_test.cpp', 'discarded_result_test.cpp', '../../emulator/runtime/discarded_result.cpp',
-  '../../emulator/runtime/source_tokens.cpp',
   dependencies: [standalone_dep, gtest_main_dep],
   override_options: cold_unit,
   build_by_default: false,

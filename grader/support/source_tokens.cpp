@@ -1,13 +1,12 @@
-#include "emulator/runtime/source_tokens.hpp"
+#include "support/source_tokens.hpp"
 
 #include <algorithm>
 #include <cctype>
-#include <iterator>
 #include <map>
 #include <span>
 #include <string_view>
 
-namespace warplab::emulator {
+namespace warplab {
 namespace {
 
 using Tokens = std::vector<Token>;
@@ -23,6 +22,7 @@ using Macros = std::map<std::string, Macro>;
 
 // Macros inside macros, to this depth. It also ends one that names itself.
 constexpr int kExpansionRounds = 3;
+constexpr std::size_t kMostExpandedTokens = 1 << 20;
 
 bool is_name_character(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
 
@@ -104,7 +104,7 @@ Tokens expand_macros(const Tokens& code, const Macros& macros) {
   for (std::size_t at = 0; at < code.size(); ++at) {
     const auto entry = macros.find(code[at].text);
     const bool is_called = at + 1 < code.size() && code[at + 1].text == "(";
-    if (entry == macros.end() || entry->second.definitions != 1 ||
+    if (entry == macros.end() || entry->second.definitions != 1 || expanded.size() > kMostExpandedTokens ||
         (entry->second.has_parameters && !is_called)) {
       expanded.push_back(code[at]);
       continue;
@@ -114,6 +114,7 @@ Tokens expand_macros(const Tokens& code, const Macros& macros) {
     std::vector<Tokens> arguments(macro.parameters.size());
     if (macro.has_parameters) arguments = read_arguments(code, ++at, arguments.size());
     for (const Token& token : macro.body) {
+      if (expanded.size() > kMostExpandedTokens) break;
       const auto named = std::find(macro.parameters.begin(), macro.parameters.end(), token.text);
       if (named == macro.parameters.end()) {
         expanded.push_back({token.text, line});
@@ -131,8 +132,7 @@ Tokens expand_macros(const Tokens& code, const Macros& macros) {
 
 bool Token::is_name() const { return is_name_character(text[0]); }
 
-std::vector<Token> tokens_of(std::istream& source) {
-  std::string text(std::istreambuf_iterator<char>(source), {});
+std::vector<Token> tokens_of(std::string text) {
   std::erase(text, '\r');
   Macros macros;
   Tokens code = split_source(text + '\n', macros);
@@ -140,4 +140,4 @@ std::vector<Token> tokens_of(std::istream& source) {
   return code;
 }
 
-}  // namespace warplab::emulator
+}  // namespace warplab

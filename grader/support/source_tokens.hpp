@@ -1,11 +1,10 @@
-// A rough reading of a C++ source file: enough to tell what stands around a call.
+// A rough reading of a C++ source file, which needs no compiler.
 #pragma once
 
-#include <istream>
 #include <string>
 #include <vector>
 
-namespace warplab::emulator {
+namespace warplab {
 
 struct Token {
   std::string text;
@@ -16,6 +15,6 @@ struct Token {
 
 // Names, "==" and single characters, without comments, literals and directives. A macro that the
 // file defines exactly once is expanded, with all of it on the line of its use.
-std::vector<Token> tokens_of(std::istream& source);
+std::vector<Token> tokens_of(std::string text);
 
-}  // namespace warplab::emulator
+}  // namespace warplab
