@@ -83,7 +83,10 @@ int export_gradebook(const GradebookFormat& format, GradebookArguments arguments
     }
   }
   print_list("Entered, but worth a look", review, "summary.html");
-  if (!pages.empty()) print_list("Not in Canvas's download, so not in the zip", without_page);
+  if (!without_page.empty()) {
+    fmt::print("No page in the zip for {}, who had no file in the LMS's own download.\n",
+               pages.empty() ? counted(without_page.size(), "student") : printable(join(without_page, ", ")));
+  }
   write_file(out, filled.text);
   fmt::print("Entered {} under \"{}\". Upload {}\n", counted(filled.filled, "grade"),
              printable(filled.column), out.string());

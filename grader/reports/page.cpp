@@ -127,9 +127,9 @@ std::string kernels_html(const std::vector<KernelRun>& kernels) {
 std::string report_page(const Report& report, std::string_view title,
                         std::string_view preface_html) {
   std::string html = fmt::format(
-      "<p><b>{}</b> on {}. <span class=\"dim\">Seed {}, Warplab {}, CUDA {}.</span></p>\n{}",
-      total_text(report), escape_html(backend_text(report)), report.seed,
-      escape_html(report.course_version), escape_html(report.toolkit), preface_html);
+      "{}<p><b>{}</b> on {}. <span class=\"dim\">Seed {}, Warplab {}, CUDA {}.</span></p>\n",
+      preface_html, total_text(report), escape_html(backend_text(report)), report.seed,
+      escape_html(report.course_version), escape_html(report.toolkit));
   if (report.tasks.size() > 1) {
     html += "<table><tr><th>Lab<th>Task<th class=\"number\">Points<th>Result\n";
     for (const TaskResult& task : report.tasks) {

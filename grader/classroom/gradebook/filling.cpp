@@ -64,18 +64,23 @@ FilledGradebook fill_gradebook(const GradebookFormat& format, const fs::path& fi
 
   MemberIndex index(roster, format.lms);
   if (!options.groups.empty()) index.add_groups(options.groups);
-  std::map<const Member*, std::vector<const Grade*>> own_claims;
-  std::map<const Member*, std::vector<const Grade*>> group_claims;
+  // A member's own grade comes first, then their group's, then a teammate's.
+  enum Rank : std::uint8_t { kOwn, kGroups, kTeammates };
+  std::map<const Member*, std::map<Rank, std::vector<const Grade*>>> claims;
+  std::set<const Member*> doubted;
   for (const Grade& grade : grades) {
     const Match match = index.find(grade.student);
     if (!match.problem.empty()) leave_out(grade, match.problem);
-    own_claims[match.own].push_back(&grade);
-    for (const Member* member : match.group) group_claims[member].push_back(&grade);
+    doubted.insert(match.doubted);
+    claims[match.own][kOwn].push_back(&grade);
+    for (const Member* member : match.group) {
+      claims[member][match.own == nullptr ? kGroups : kTeammates].push_back(&grade);
+    }
   }
   for (const Member& member : roster.members) {
-    const std::vector<const Grade*>& claimants =
-        own_claims.contains(&member) ? own_claims[&member] : group_claims[&member];
-    if (claimants.empty()) result.no_submission.push_back(member.name);
+    std::vector<const Grade*> claimants;
+    if (claims.contains(&member)) claimants = claims[&member].begin()->second;
+    if (claimants.empty() && !doubted.contains(&member)) result.no_submission.push_back(member.name);
     const std::string present = (*member.row)[roster.grade_column];
     for (const Grade* grade : claimants) {
       if (claimants.size() > 1) {
@@ -91,7 +96,7 @@ FilledGradebook fill_gradebook(const GradebookFormat& format, const fs::path& fi
         }
         sheet.set(*member.row, roster.grade_column, text);
         add_comment(sheet, roster, member, grade->comment);
-        result.entered.emplace(grade - grades.data(), Identity{member.name, format.lms, member.id});
+        result.entered.emplace(grade - grades.data(), Identity{.name = member.name, .lms = format.lms, .id = member.id, .team = join(member.groups, " ")});
         ++result.filled;
       }
     }

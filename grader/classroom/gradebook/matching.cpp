@@ -118,7 +118,7 @@ Match MemberIndex::find_person(const Identity& student) const {
   if (found.size() != 1) return {.problem = found.empty() ? "matches no row" : "matches several rows"};
   const Member* member = *found.begin();
   if (!name_must_agree || is_called(*member, name)) return {member};
-  return {.problem = fmt::format(
+  return {.doubted = member, .problem = fmt::format(
               "has the id {}, which belongs to {}. If it is a group, give --groups. If it is that "
               "student, correct the name in grades.csv",
               student.id, member->name)};

@@ -79,7 +79,7 @@ std::string decisions_html(const Marks& marks) {
   add_row("Your grade", out_of(marks.total, marks.maximum()), "");
   const std::string& reason = cells.at("reason");
   return "<table>" + rows + "</table>" +
-         (reason.empty() ? "" : "<p class=note>From your instructor: " + escape_html(reason) + "</p>") +
+         (reason.empty() ? "" : "<p class=\"note advice\">From your instructor: " + escape_html(reason) + "</p>") +
          "<h2>What the grader found</h2>";
 }
 

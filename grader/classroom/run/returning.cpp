@@ -76,7 +76,8 @@ std::string feedback_name(const Identity& student, const Identity& row) {
   if (from_there && student.feedback_name.find("_" + student.id + "_") != std::string::npos) {
     return student.feedback_name;
   }
-  if (row.lms != "moodle") return {};  // Canvas needs the number of an upload
+  // Canvas needs an upload's number. Where there may be groups, Moodle takes any id for a group's.
+  if (row.lms != "moodle" || (!from_there && !row.team.empty())) return {};
   const Identity& owner = from_there ? student : row;
   std::string name = owner.plain_name();
   std::ranges::replace_if(name, [](char c) { return c == '_' || c == '/' || c == '\\'; }, ' ');

@@ -1,4 +1,5 @@
 // The instructor's commands as they are typed, on the sample class.
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include "classroom/intake/archive.hpp"
@@ -45,6 +46,32 @@ TEST_F(InstructorCommands, GradeResumeReplayAndExport) {
       warplab({"export", "canvas", "my results", examples_ / "canvas-gradebook.csv"}).exit_code, 0);
   EXPECT_CONTAINS(read_file(folder_.path() / "my results/canvas-upload.csv"),
                   "student01,Sample,35\n");
+}
+
+// Version 1 wrote this folder. Then two rows of grades.csv were corrected, and a row and a column added.
+TEST_F(InstructorCommands, AFolderOfVersion1OpensWithItsCorrections) {
+  const fs::path archive = installation().course_root / "grader/tests/classroom/version1.tar.gz";
+  ASSERT_TRUE(run_process({{"tar", "xzf", archive}, {}, folder_.path()}).succeeded());
+  const auto book = [](const std::vector<std::string>& grades) {
+    return fmt::format("Student,ID,Lab (5)\none,11,{}\ntwo,12,{}\nthree,13,{}\nfour,14,{}\n",
+                       grades[0], grades[1], grades[2], grades[3]);
+  };
+  write_file(folder_.path() / "book.csv", book({"", "", "", ""}));
+  for (const std::vector<std::string>& command : std::vector<std::vector<std::string>>{
+           {"replay", "results", "two"},
+           {"grade", "download", "--out", "results", "--backend", "emulator"},
+           {"grade", "--out", "results"}}) {
+    const Outcome outcome = warplab(command);
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.output << outcome.errors;
+    EXPECT_LACKS(outcome.output, "work has changed");
+    EXPECT_EQ(warplab({"export", "canvas", "results", "book.csv"}).exit_code, 0);
+    EXPECT_EQ(read_file(folder_.path() / "results/canvas-upload.csv"), book({"12.5", "0", "20", "25"}));
+  }
+  const std::string grades = read_file(folder_.path() / "results/grades.csv");
+  EXPECT_CONTAINS(grades, "one,12.5,appeal granted,12.5,");
+  EXPECT_CONTAINS(grades, "by e-mail");
+  EXPECT_EQ(ArchiveReader(folder_.path() / "results/canvas-feedback.zip").next().value_or(ArchiveEntry{}).name,
+            "one_11_901_feedback.html");
 }
 
 TEST_F(InstructorCommands, GradeRefusesWithoutASandbox) {

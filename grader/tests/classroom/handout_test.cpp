@@ -58,7 +58,7 @@ TEST(Handout, HoldsNoPassageOfASolutionAndNoReadableKernel) {
       for (const char* telling : {".loc\t", ".file", "//"}) EXPECT_LACKS(contents, telling);
     }
   }
-  EXPECT_CONTAINS(files.at("grader/checks/05_reduction/baseline.ptx"), ".target sm_75");
+  EXPECT_CONTAINS(files.at("grader/checks/05_reduction/baseline.ptx"), ".target sm_52");
 }
 
 TEST(Handout, TakesOnlyKnownFilesOfTheChosenLabs) {
@@ -67,6 +67,8 @@ TEST(Handout, TakesOnlyKnownFilesOfTheChosenLabs) {
   write_files(root.path(), {{"README.md", "for instructors"},
                             {"notes.txt", "x"},
                             {"labs/02_sum/my_attempt.cu", "x"},
+                            {"labs/02_sum/my_helpers.cuh", "x"},
+                            {"labs/my_helpers.cuh", "x"},
                             {"labs/02_sum/fast_sum.cu.bak", "x"},
                             {"grader/handout/README.md", "for students"},
                             {"grader/checks/01_add/checks.cpp", "x"},
@@ -82,12 +84,38 @@ TEST(Handout, TakesOnlyKnownFilesOfTheChosenLabs) {
   EXPECT_EQ(files.at("README.md"), "for students");
 }
 
-TEST(Handout, RefusesASolvedSkeletonAndAFolderInUse) {
+TEST(Handout, RefusesWhatMayHoldAnAnswer) {
+  for (const auto& [name, text] : std::vector<std::pair<std::string, std::string>>{
+           {"add.cu", "the answer"},
+           {"add.cu", "void add(int n) {\n  go(n);\n  // TODO: more\n}"},
+           {"add.cu", "void add(int n) {\n  // TODO\n  // go<<<1, n>>>(n);\n}"},
+           {"add.cu", "#include \"mine.cuh\"\n// TODO"},
+           {"given/tried.cu", "void add(int n) { go(n); }"},
+           {"add.cuh", "void add(int n);\ninline void add(int n) { go(n); }"}}) {
+    const TemporaryFolder root;
+    const Course course = write_small_course(root.path());
+    write_files(root.path() / "labs/01_add", {{name, text}, {"mine.cuh", ""}});
+    EXPECT_CONTAINS(error_of([&] { handout_files(course, course.select("")); }), "may hold an answer")
+        << text;
+  }
+}
+
+TEST(Handout, TakesASkeletonWithCodeOnlyAsItWasDeclared) {
   const TemporaryFolder root;
-  const Course course = write_small_course(root.path());
-  write_files(root.path(), {{"labs/01_add/add.cu", "the answer"}});
-  EXPECT_CONTAINS(error_of([&] { handout_files(course, course.select("")); }),
-                  "add.cu has no TODO");
+  write_small_course(root.path());
+  const std::string skeleton = "int tile = 32;\n// TODO\n";
+  const fs::path lab = root.path() / "labs/02_sum";
+  write_files(lab, {{"fast_sum.cu", skeleton},
+                    {"lab.toml", read_file(lab / "lab.toml") + "skeleton = '" + short_hash(skeleton) + "'"}});
+  const Course course = load_course(root.path());
+  const auto handed_out = [&] {
+    return by_name(handout_files(course, course.select(""))).at("labs/02_sum/fast_sum.cu");
+  };
+  EXPECT_EQ(handed_out(), skeleton);
+  write_files(lab, {{"fast_sum.cu", skeleton + "int answer;"}});
+  EXPECT_CONTAINS(error_of(handed_out), "may hold an answer");
+  write_files(root.path(), {{"grader/skeletons/02_sum/fast_sum.cu", skeleton}});
+  EXPECT_EQ(handed_out(), skeleton);
   EXPECT_CONTAINS(error_of([&] { write_handout({}, root.path()); }), "not empty");
 }
 

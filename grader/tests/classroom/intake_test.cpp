@@ -1,6 +1,7 @@
 #include <random>
 
 #include "classroom/intake/task_files.hpp"
+#include "classroom/marks/lateness.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
 #include "tests/classroom/expectations.hpp"
@@ -22,9 +23,11 @@ class Intake : public testing::Test {
       const Answers answers = AnswerFinder(course_, course_.select("sum")).find(student.items);
       std::vector<std::string> texts;
       for (const InputFile& source : answers.tasks[0].sources) texts.push_back(source.contents);
-      if (texts.empty()) texts = {answers.tasks[0].held.empty() ? "missing" : "held"};
-      found[student.owner.name] = join(texts, "+");
-      said_ += join(answers.review, "\n") + join(answers.notes, "\n");
+      const std::string& held = answers.tasks[0].hold.reason;
+      if (texts.empty()) texts = {held.empty() ? "missing" : "held"};
+      const std::string& name = student.owner.name;
+      found[found.contains(name) ? name + " again" : name] = join(texts, "+");
+      said_ += held + join(answers.review, "\n") + join(answers.notes, "\n");
     }
     return found;
   }
@@ -65,10 +68,10 @@ TEST_F(Intake, ReadsACanvasDownload) {
                   {"two_13_100_fast_sum.cu", "newer"},
                   {"three_14_text.html", ""},
                   {"LATE_anon_Ab3dE_903_fast_sum.cu", "anonymous"}}),
-            (Files{{"one (11)", "#include \"my.cuh\"+mine"},
-                   {"one (12)", "namesake"},
+            (Files{{"one", "#include \"my.cuh\"+mine"},
+                   {"one again", "namesake"},
                    {"two", "newer"},
-                   {"three", "missing"},
+                   {"three", "held"},
                    {"anon_Ab3dE", "anonymous"}}));
   EXPECT_EQ(sorted_.students[1].owner.id, "11");
   EXPECT_TRUE(sorted_.students[1].owner.late);
@@ -97,8 +100,70 @@ TEST_F(Intake, TakesOnlyTheAnswerFromAClone) {
             {"hw-submissions/hw-c/fast_sum.cu", "work"}}),
       (Files{
           {"a", "#include \"sum.cuh\"\n#include \"../check.cuh\"\n#include \"../x/my.h\"\n+mine"},
-          {"b", "// TODO\r\n"},
+          {"b", "held"},
           {"c", "work"}}));
+}
+
+TEST_F(Intake, TellsCanvassNumbersFromThoseInANameOrAFile) {
+  read({{"pair_7_501_88001_fast_sum.cu", "1"},
+        {"lee_502_88002_20270105_2_fast_sum.cu", "void fast_sum() {}"},
+        {"kim_9_LATE_503_88003_fast_sum-0a1b2c3d-1111-2222-3333-444455556666.cu", "3"}});
+  std::string owners;
+  for (const Submission& student : sorted_.students) owners += student.owner.feedback_name + " ";
+  EXPECT_EQ(owners,
+            "kim9_LATE_503_88003_feedback.html lee_502_88002_feedback.html "
+            "pair7_501_88001_feedback.html ");
+  EXPECT_LACKS(said_, "could not place");
+}
+
+TEST_F(Intake, PlacesAFileByWhatItDefines) {
+  const std::string answer = "namespace { int helper() { return 1; } }\nvoid fast_sum() { work(); }";
+  const Files names{{"a", "homework 5.txt"},     {"b", "build/final.cpp"}, {"c", "add.cu"},
+                    {".d", "fast_sum.cu.txt"},   {"grader", "hw/x.cu"},    {"build", ".old/y.cu"}};
+  Files download{{"a/fast_sum.cu", "// TODO"}, {".settings/notes.md", ""}};
+  Files expected;
+  for (const auto& [student, file] : names) {
+    download[fs::path(student) / file] = expected[student] = answer;
+  }
+  EXPECT_EQ(read(download), expected);
+  EXPECT_EQ(read(Files{{"ana/final.cu", answer}}), (Files{{"ana", answer}}));
+}
+
+TEST_F(Intake, GivesZeroOnlyWhenNothingCouldBeTheAnswer) {
+  EXPECT_EQ(read({{"a/add.cu", "1"},
+                  {"a/report.pdf", ""},
+                  {"b/add.cu", "1"},
+                  {"b/Fast_Sum.pdf", ""},
+                  {"c/add.cu", "1"},
+                  {"c/calls.cu", "// void fast_sum() {}\nint main() { fast_sum(); }"},
+                  {"d/photo.png", ""},
+                  {"e/add.cu", "1"},
+                  {"e/build/add.o", ""}}),
+            (Files{{"a", "missing"}, {"b", "held"}, {"c", "held"}, {"d", "held"}, {"e", "missing"}}));
+  for (const char* name : {"place b/Fast_Sum.pdf", "place c/calls.cu", "place d/photo.png"}) {
+    EXPECT_CONTAINS(said_, name);
+  }
+}
+
+TEST_F(Intake, MendsLineEndsAndTwoByteLetters) {
+  EXPECT_EQ(read({{"a/fast_sum.cu", "// x\rint a;\r"},
+                  {"b/fast_sum.cu", "// \xB3\\\r\nputs(\"\xB3\\\");"},
+                  {"c/fast_sum.cu", "puts(\"表\\\"\");"}}),
+            (Files{{"a", "// x\nint a;\n"},
+                   {"b", "// \xB3?\r\nputs(\"\xB3?\");"},
+                   {"c", "puts(\"表\\\"\");"}}));
+}
+
+TEST_F(Intake, GivesEachSubmitterOfAGradescopeExportTheWork) {
+  EXPECT_EQ(read({{"export/submission_1/fast_sum.cu", "1"},
+                  {"export/submission_metadata.yml",
+                   "---\nsubmission_1:\n  :submitters:\n  - :name: One\n    :sid: '007'\n"
+                   "  - :name: \"Tw\\xF6\"\n    :sid:\n    :email: two@example.edu\n"
+                   "  :created_at: 2027-01-05 09:28:00.123456000 -08:00\n"}}),
+            (Files{{"One", "1"}, {"Twö", "1"}}));
+  EXPECT_EQ(sorted_.students[0].owner.id, "007");
+  EXPECT_EQ(sorted_.students[1].owner.id, "two@example.edu");
+  EXPECT_EQ(parse_moment(sorted_.students[1].owner.submitted), parse_moment("2027-01-05T17:28Z"));
 }
 
 TEST_F(Intake, NamesAClassOfOne) {
@@ -122,7 +187,7 @@ TEST_F(Intake, HoldsWhatItCannotSettleAndNamesIt) {
             (Files{{"a", "held"},
                    {"b", "held"},
                    {"c", "held"},
-                   {"d", "missing"},
+                   {"d", "held"},
                    {"e", "same"},
                    {"f", "held"}}));
   for (const char* name : {"a/new/fast_sum.cu, a/old/fast_sum.cu", "b.zip is a damaged", "1 MiB",

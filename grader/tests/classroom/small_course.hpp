@@ -28,13 +28,13 @@ inline Course write_small_course(const fs::path& root) {
   };
   write_files(root / "labs", {{"check.cuh", "course"},
                               {"01_add/lab.toml", "title = 'A'\n" + task("add") + task("link")},
-                              {"01_add/add.cuh", "course"},
-                              {"01_add/add.cu", "// TODO\n"},
+                              {"01_add/add.cuh", "void add(int n);"},
+                              {"01_add/add.cu", "void add(int n) {\n// TODO\n}\n"},
                               {"01_add/link.cu", "// TODO\n"},
                               {"02_sum/lab.toml", "title = 'S'\n" + task("fast_sum")},
-                              {"02_sum/sum.cuh", "course"},
+                              {"02_sum/sum.cuh", "#include \"../check.cuh\"\nvoid fast_sum();"},
                               {"02_sum/README.md", "course"},
-                              {"02_sum/fast_sum.cu", "// TODO\n"}});
+                              {"02_sum/fast_sum.cu", "void fast_sum() {\n// TODO\n}\n"}});
   return load_course(root);
 }
 

@@ -111,6 +111,10 @@ TEST_F(Installed, MistypedArgumentsCostNeitherPointsNorWork) {
 TEST_F(Installed, SolutionsAreHiddenFromOtherUsers) {
   const fs::path home = fs::canonical(program).parent_path().parent_path();
   EXPECT_EQ(fs::status(home / "repository/solutions").permissions(), fs::perms::owner_all);
+  for (const auto& entry : fs::recursive_directory_iterator(home / "repository/grader")) {
+    const bool is_skeleton = entry.path().string().find("/skeletons/") != std::string::npos;
+    EXPECT_TRUE(is_skeleton || entry.path().extension() != ".cu") << entry.path();
+  }
 }
 
 }  // namespace

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Cross-compiles the emulator for AArch64, and runs conformance programs on it under qemu-user.
+# Needs Debian's g++-aarch64-linux-gnu and qemu-user, and a build of this checkout.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../../.." && pwd)
+programs=$root/grader/tests/emulator/conformance
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+PATH=$PATH:/usr/local/cuda/bin
+export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu work
+
+# Each of the library's own compile commands, with another compiler and output.
+cd "$root/build"
+jq -r --arg more "-idirafter /usr/include -DFMT_HEADER_ONLY -O1 -o $work/" '.[]
+  | select(.output | test("lib(emulator_core|warplab_emulator|support|trace)\\."))
+  | "aarch64-linux-gnu-g++ " + (.command | sub("^\\S+ "; "") | sub(" -MD .*"; ""))
+    + " -c \(.file) \($more)\(.output | gsub("/"; "_"))"' compile_commands.json |
+  xargs -d '\n' -P "$(nproc)" -n 1 sh -c
+cd "$work"
+aarch64-linux-gnu-g++ -shared ./*.o -o libemulator.so \
+  "-Wl,-Bsymbolic,--version-script=$root/grader/emulator/runtime/exports.map"
+
+run() {
+  nvcc -std=c++20 -O2 -lineinfo -Xfatbin=-compress=false -gencode=arch=compute_80,code=compute_80 \
+    -ccbin aarch64-linux-gnu-g++ --target-directory "$(uname -m)-linux" -c "$1" -o program.obj
+  aarch64-linux-gnu-g++ program.obj "$work/libemulator.so" -o program
+  qemu-aarch64 ./program
+}
+
+for name in instructions fused_products grids groups language math patterns runtime_api warps; do
+  run "$programs/$name.cu" | diff - "$programs/expected/$name.txt"
+  echo "$name prints what the card printed."
+done
+
+# qemu-user keeps memory lower than a real machine does, so the address is written out.
+cat >high.cu <<'CUDA'
+__global__ void store(int* place) { *place = 1; }
+int main() {
+  store<<<1, 1>>>(reinterpret_cast<int*>(0xffff'e000'0000));
+  cudaDeviceSynchronize();
+}
+CUDA
+[[ $(run high.cu 2>&1) == *"which is host memory"* ]]
+echo "An address above 2^47 is host memory."
