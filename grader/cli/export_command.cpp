@@ -6,6 +6,7 @@
 #include "classroom/gradebook/filling.hpp"
 #include "classroom/handout/gradescope.hpp"
 #include "classroom/handout/handout.hpp"
+#include "classroom/intake/archive.hpp"
 #include "classroom/run/planning.hpp"
 #include "classroom/run/returning.hpp"
 #include "classroom/run/source_layout.hpp"
@@ -32,6 +33,7 @@ void write_feedback(const GradebookFormat& format, const std::vector<ZipEntry>& 
   const fs::path zip = beside.parent_path() / (format.lms + "-feedback.zip");
   fs::remove(zip);  // an earlier one may show other grades
   if (pages.empty()) return;
+  const Utf8Locale for_the_names;
   write_zip(zip, pages);
   fmt::print("For {}, upload {}\n", counted(pages.size(), "feedback page"), zip.string());
 }
@@ -72,7 +74,8 @@ int export_gradebook(const GradebookFormat& format, GradebookArguments arguments
   std::vector<std::string> without_page;
   for (const auto& [index, row] : filled.entered) {
     const Marks& marks = *chosen.marks[index];
-    for (const std::string& reason : marks.review) review.push_back(marks.identity.name + ": " + reason);
+    for (const std::string& reason : marks.review)
+      review.push_back(marks.identity.name + ": " + reason);
     if (marks.standing == nullptr) continue;
     const std::string name = feedback_name(marks.identity, row);
     if (name.empty()) {
@@ -85,7 +88,8 @@ int export_gradebook(const GradebookFormat& format, GradebookArguments arguments
   print_list("Entered, but worth a look", review, "summary.html");
   if (!without_page.empty()) {
     fmt::print("No page in the zip for {}, who had no file in the LMS's own download.\n",
-               pages.empty() ? counted(without_page.size(), "student") : printable(join(without_page, ", ")));
+               pages.empty() ? counted(without_page.size(), "student")
+                             : printable(join(without_page, ", ")));
   }
   write_file(out, filled.text);
   fmt::print("Entered {} under \"{}\". Upload {}\n", counted(filled.filled, "grade"),

@@ -21,6 +21,10 @@ for program in "$@"; do
 done
 ln -sfr "$home/cli/warplab" "$bin/warplab"
 
+# What its own handouts are topped with.
+[[ ! -e $MESON_SOURCE_ROOT/grader/handout ]] ||
+  cp -R "$MESON_SOURCE_ROOT/grader/handout" "$home/repository/grader/"
+
 # Students may have accounts on this machine: these are the installer's alone.
 for private in examples solutions; do
   [[ -e $MESON_SOURCE_ROOT/$private ]] || continue

@@ -33,6 +33,7 @@ nvcc_flags = [
   '-std=c++20', '-O2', '-lineinfo', '-Xfatbin=-compress=false', '-DNVTX_DISABLE',
   '-ccbin', host_compiler,
   '-Xcompiler=-fPIC,-gdwarf-4,-g1,-fno-optimize-sibling-calls,-Wall',
+  '-Xcompiler=-fsigned-char',  # on AArch64 too, so that code means the same on a Mac
   '-Xcompiler=-fno-crossjumping,-fno-tree-tail-merge',  # or two like calls would share one line
 ]
 

@@ -108,8 +108,9 @@ Roster read_moodle(const Sheet& sheet, const std::string& column) {
     const std::size_t name = header.find("Full name").value_or(english ? id : 1);
     Roster::Member member{&row, trailing_digits(row[id]), row[name]};
     member.logins.push_back(row[id].substr(0, row[id].size() - member.id.size()));
-    for (std::size_t column = name + 1; column < row.cells.size(); ++column) {
-      if (!english || header.find("Group") == column) member.groups.push_back(row[column]);
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+      if (english ? header.find("Group") == column : column > name)
+        member.groups.push_back(row[column]);
     }
     for (const SheetRow::Cell& cell : row.cells) {
       if (cell.text.find('@') != std::string::npos) member.logins.push_back(cell.text);

@@ -27,7 +27,12 @@ bool lies_in(const HandedIn& item, const std::set<std::string>& roots, const cha
 }
 
 // Whether a file that answers no task could be meant for this one.
-bool may_be_meant_for(const HandedIn& item, const Task& task) {
+bool may_be_meant_for(const HandedIn& item, const Selection& selection, const Course& course) {
+  for (const Lab& lab : course.labs) {
+    const bool in_its_folder = ("/" + item.name).find("/" + lab.name + "/") != std::string::npos;
+    if (in_its_folder && &lab != selection.lab) return false;
+  }
+  const Task& task = *selection.task;
   const fs::path name = lowercase(fs::path(item.name).filename().string());
   return name.string().find(task.name) != std::string::npos || name.extension() == ".ipynb" ||
          is_source(name) || (is_source(name.stem()) && name.extension() == ".txt");
@@ -187,9 +192,9 @@ TaskFiles AnswerFinder::place(const Selection& selection, Sorted& sorted,
                   Hold::kUnlessItCompiles};
   }
   if (!under_other_names.empty()) {
-    files.hold = {chosen->name + " is not correct, and the answer may be " +
-                      names_of(under_other_names),
-                  Hold::kUnlessItIsCorrect};
+    files.hold = {
+        chosen->name + " is not correct, and the answer may be " + names_of(under_other_names),
+        Hold::kUnlessItIsCorrect};
   }
   rivals.insert(rivals.end(), under_other_names.begin(), under_other_names.end());
   if (!rivals.empty()) {
@@ -215,7 +220,7 @@ Answers AnswerFinder::find(const std::vector<HandedIn>& items) const {
     const Task& task = *files.selection.task;
     Candidates doubtful = sorted.unknown;
     std::erase_if(doubtful, [&](const HandedIn* item) {
-      return !nothing_placed && !may_be_meant_for(*item, task);
+      return !nothing_placed && !may_be_meant_for(*item, files.selection, course_);
     });
     for (const HandedIn* item : sorted.in_solutions) {
       if (numbered_leaf(*item).plain == task.file_name()) doubtful.push_back(item);

@@ -30,7 +30,8 @@ std::string heading_at(const Sheet& sheet, std::size_t column) {
 }
 
 // A spreadsheet may save 007 as 7, a long id as 1.2E+11, and a name in another encoding.
-bool is_as_written(const std::string& heading, const std::string& text, const std::string& written) {
+bool is_as_written(const std::string& heading, const std::string& text,
+                   const std::string& written) {
   if (text == written || csv_row({text}) == csv_row({std::string(trim(written))})) return true;
   if (heading == "id" && text.find("E+") != std::string::npos) return true;
   const bool garbled = as_recorded(text) != text || text.find('?') != std::string::npos;
@@ -59,6 +60,13 @@ std::string expected_instead(const std::string& heading, const std::string& text
   return {};
 }
 
+// A date is kept in the form that the next save from a spreadsheet leaves alone.
+std::string as_kept(const std::string& heading, const std::string& text) {
+  const std::optional<Moment> moment = parse_moment(text);
+  if (moment && (heading == "submitted" || heading == "extension")) return moment_text(*moment);
+  return heading == "lms" ? lowercase(text) : text;
+}
+
 class SheetReader {
  public:
   SheetReader(const Sheet& sheet, Ledger& ledger) : sheet_(sheet), ledger_(ledger) {
@@ -75,7 +83,7 @@ class SheetReader {
     std::map<std::string, const SheetRow*> present;
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const SheetRow& row = sheet_.rows()[i];
-      const Identity typed{cell_of(rows[i], "student"), cell_of(rows[i], "lms"),
+      const Identity typed{cell_of(rows[i], "student"), lowercase(cell_of(rows[i], "lms")),
                            cell_of(rows[i], "id")};
       if (origins[i] == nullptr && typed.name.empty()) continue;  // a sum or a remark at the foot
       const WrittenRow origin = origins[i] != nullptr ? *origins[i] : WrittenRow{typed.key()};
@@ -135,7 +143,7 @@ class SheetReader {
     for (const SheetRow& row : sheet_.rows()) width = std::max(width, row.cells.size());
     for (std::size_t column = 0; column < width; ++column) {
       const std::string heading = heading_at(sheet_, column);
-      const std::string key = lowercase(heading);
+      const std::string key = column_key(heading);
       if (!headings.insert(key).second) sheet_.refuse(sheet_.header(), heading + " stands twice");
       const auto is_filled = [&](const Cells& cells) { return !cell_of(cells, key).empty(); };
       if (key != "student" && key != "total" && !labs_.contains(key) &&
@@ -147,9 +155,9 @@ class SheetReader {
     // A column that this copy of the file never had was not deleted from it.
     for (const std::string& heading : ledger_.own_columns) {
       const auto had_it = [&](const WrittenRow* origin) {
-        return origin != nullptr && origin->cells.contains(lowercase(heading));
+        return origin != nullptr && origin->cells.contains(column_key(heading));
       };
-      if (!headings.contains(lowercase(heading)) && std::ranges::none_of(origins, had_it)) {
+      if (!headings.contains(column_key(heading)) && std::ranges::none_of(origins, had_it)) {
         own.push_back(heading);
       }
     }
@@ -167,7 +175,7 @@ class SheetReader {
         sheet_.refuse(row, fmt::format("{} is \"{}\", and should be {}.", heading, text, expected));
       }
       Decisions& decisions = ledger_.decisions[origin.student];
-      decisions[heading] = {text, origin.work};
+      decisions[heading] = {as_kept(heading, text), origin.work};
       const bool needs_text = heading == "total" || heading == "student";
       if (lowercase(text) == "auto" || (text.empty() && needs_text)) decisions.erase(heading);
       if (heading == "review" && text.empty()) {  // the instructor has seen the new work
@@ -202,6 +210,12 @@ void save_ledger(const fs::path& file, const Ledger& ledger) {
   write_file(file, json_text(ledger, 1) + "\n");
 }
 
+std::string column_key(std::string_view heading) {
+  std::string key = lowercase(heading);
+  std::ranges::replace(key, ' ', '_');
+  return key;
+}
+
 const std::vector<std::string>& last_headings() {
   static const std::vector<std::string> headings{
       "max_points", "speed",  "lms",       "id",        "late",         "review",
@@ -213,8 +227,9 @@ std::optional<double> maximum_in(const std::string& heading) {
   const bool bracketed = heading.ends_with(')');
   const std::size_t start = heading.rfind(bracketed ? '(' : '/');
   if (start == std::string::npos) return std::nullopt;
-  return Sheet::number(
-      std::string(trim(heading.substr(start + 1, heading.size() - start - (bracketed ? 2 : 1)))));
+  std::string number = heading.substr(start + 1, heading.size() - start - (bracketed ? 2 : 1));
+  std::erase_if(number, [](char letter) { return letter == ' ' || letter == '_'; });
+  return Sheet::number(number);
 }
 
 Sheet open_grades(const fs::path& file) {
@@ -226,7 +241,7 @@ Sheet open_grades(const fs::path& file) {
 Cells cells_of(const Sheet& sheet, const SheetRow& row) {
   Cells cells;
   for (std::size_t at = 0; at < std::max(row.cells.size(), sheet.header().cells.size()); ++at) {
-    cells[lowercase(heading_at(sheet, at))] = without_formula_guard(row[at]);
+    cells[column_key(heading_at(sheet, at))] = without_formula_guard(row[at]);
   }
   return cells;
 }

@@ -12,7 +12,10 @@
 
 namespace warplab {
 
-using Cells = std::map<std::string, std::string>;  // by heading, in lower case
+using Cells = std::map<std::string, std::string>;  // by column_key
+
+// A heading, however its letter case and spaces were typed.
+std::string column_key(std::string_view heading);
 
 struct WrittenRow {
   std::string student;  // their Identity::key
@@ -25,7 +28,7 @@ struct Decision {
   Cells work;  // as it was then
 };
 
-using Decisions = std::map<std::string, Decision>;  // by heading, in lower case
+using Decisions = std::map<std::string, Decision>;  // by column_key
 
 struct Ledger {
   int schema_version = 1;

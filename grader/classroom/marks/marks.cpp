@@ -69,7 +69,7 @@ class RowMaker {
   }
 
   void add_part(const std::string& heading, double maximum, std::optional<double> graded) {
-    const std::string key = lowercase(heading);
+    const std::string key = column_key(heading);
     marks_.parts.push_back({heading, maximum, Sheet::number(settle(key, points_text(graded))),
                             graded, decisions_.contains(key)});
   }
@@ -83,7 +83,7 @@ class RowMaker {
       if (const std::optional<double> maximum = maximum_in(heading)) {
         add_part(heading, *maximum, std::nullopt);
       } else {
-        settle(lowercase(heading), "");
+        settle(column_key(heading), "");
       }
     }
     marks_.row.cells["max_points"] = points_text(marks_.maximum());
@@ -154,10 +154,10 @@ class RowMaker {
     std::vector<std::string> stale;
     for (auto& [heading, decision] : decisions_) {
       const auto lab = marks_.row.work.find(heading);
-      const bool changed = lab != marks_.row.work.end()
-                               ? decision.work[heading] != lab->second
-                               : (heading == "total" || maximum_in(heading)) &&
-                                     decision.work != marks_.row.work;
+      const bool changed =
+          lab != marks_.row.work.end()
+              ? decision.work[heading] != lab->second
+              : (heading == "total" || maximum_in(heading)) && decision.work != marks_.row.work;
       if (changed && marks_.row.cells.contains(heading)) stale.push_back(heading);
     }
     if (stale.empty()) return;
@@ -188,7 +188,7 @@ std::string points_text(std::optional<double> points) {
 Cells work_of(const Student& student, const ClassRecord& record) {
   Cells work;
   for (std::size_t i = 0; i < record.tasks.size(); ++i) {
-    std::string& hash = work[lowercase(record.tasks[i].lab)];
+    std::string& hash = work[column_key(record.tasks[i].lab)];
     hash = short_hash(hash + student.answers.at(i).sources);
   }
   return work;
@@ -226,7 +226,7 @@ std::string grades_table(const ClassRecord& record, const std::vector<Marks>& ma
     cells["row"] = ledger.remember(student.row);
     std::vector<std::string> texts;
     texts.reserve(headings.size());
-    for (const std::string& heading : headings) texts.push_back(cells[lowercase(heading)]);
+    for (const std::string& heading : headings) texts.push_back(cells[column_key(heading)]);
     table += csv_row(texts);
   }
   return table;

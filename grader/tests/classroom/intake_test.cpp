@@ -117,9 +117,10 @@ TEST_F(Intake, TellsCanvassNumbersFromThoseInANameOrAFile) {
 }
 
 TEST_F(Intake, PlacesAFileByWhatItDefines) {
-  const std::string answer = "namespace { int helper() { return 1; } }\nvoid fast_sum() { work(); }";
-  const Files names{{"a", "homework 5.txt"},     {"b", "build/final.cpp"}, {"c", "add.cu"},
-                    {".d", "fast_sum.cu.txt"},   {"grader", "hw/x.cu"},    {"build", ".old/y.cu"}};
+  const std::string answer =
+      "namespace { int helper() { return 1; } }\nvoid fast_sum() { work(); }";
+  const Files names{{"a", "homework 5.txt"},   {"b", "build/final.cpp"}, {"c", "add.cu"},
+                    {".d", "fast_sum.cu.txt"}, {"grader", "hw/x.cu"},    {"build", ".old/y.cu"}};
   Files download{{"a/fast_sum.cu", "// TODO"}, {".settings/notes.md", ""}};
   Files expected;
   for (const auto& [student, file] : names) {
@@ -130,16 +131,18 @@ TEST_F(Intake, PlacesAFileByWhatItDefines) {
 }
 
 TEST_F(Intake, GivesZeroOnlyWhenNothingCouldBeTheAnswer) {
-  EXPECT_EQ(read({{"a/add.cu", "1"},
-                  {"a/report.pdf", ""},
-                  {"b/add.cu", "1"},
-                  {"b/Fast_Sum.pdf", ""},
-                  {"c/add.cu", "1"},
-                  {"c/calls.cu", "// void fast_sum() {}\nint main() { fast_sum(); }"},
-                  {"d/photo.png", ""},
-                  {"e/add.cu", "1"},
-                  {"e/build/add.o", ""}}),
-            (Files{{"a", "missing"}, {"b", "held"}, {"c", "held"}, {"d", "held"}, {"e", "missing"}}));
+  EXPECT_EQ(
+      read({{"a/add.cu", "1"},
+            {"a/report.pdf", ""},
+            {"a/01_add/scratch.cu", ""},
+            {"b/add.cu", "1"},
+            {"b/Fast_Sum.pdf", ""},
+            {"c/add.cu", "1"},
+            {"c/calls.cu", "// void fast_sum() {}\nint main() { fast_sum(); }"},
+            {"d/photo.png", ""},
+            {"e/add.cu", "1"},
+            {"e/build/add.o", ""}}),
+      (Files{{"a", "missing"}, {"b", "held"}, {"c", "held"}, {"d", "held"}, {"e", "missing"}}));
   for (const char* name : {"place b/Fast_Sum.pdf", "place c/calls.cu", "place d/photo.png"}) {
     EXPECT_CONTAINS(said_, name);
   }
