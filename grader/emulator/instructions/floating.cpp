@@ -47,14 +47,14 @@ void compute_float(Decoder& d, const Operation& operation, bool slow = false, bo
 template <class Operator, bool Slow = false>
 void arithmetic(Decoder& d) {
   compute_float(d, d.for_float([]<class T>(T) {
-    return lanewise([](T a, T b) { return canonical(Operator{}(a, b)); });
+    return lanewise([](T a, T b) { return canonical_result(Operator{}(a, b), a, b); });
   }),
                 Slow, Slow || std::is_same_v<Operator, std::multiplies<>>);
 }
 
 void fused_multiply_add(Decoder& d) {
   compute_float(d, d.for_float([]<class T>(T) {
-    return lanewise([](T a, T b, T c) { return canonical(std::fma(a, b, c)); });
+    return lanewise([](T a, T b, T c) { return canonical_result(std::fma(a, b, c), a, b, c); });
   }),
                 false, true);
 }
@@ -168,7 +168,7 @@ void add_float_instructions(InstructionTable& table) {
   table["sqrt"] = [](Decoder& d) {
     d.has("approx");
     compute_float(d, d.for_float([]<class T>(T) {
-      return lanewise([](T a) { return canonical(std::sqrt(a)); });
+      return lanewise([](T a) { return canonical_result(std::sqrt(a), a); });
     }),
                   true);
   };

@@ -13,6 +13,15 @@ inline float canonical(float value) {
 }
 inline double canonical(double value) { return value; }
 
+// A NaN that double arithmetic makes from numbers is negative on a card, as on x86-64 only.
+template <class T, class... Sources>
+T canonical_result(T value, [[maybe_unused]] Sources... sources) {
+#ifndef __x86_64__
+  if (std::isnan(value) && !(std::isnan(sources) || ...)) value = std::copysign(value, T{-1});
+#endif
+  return canonical(value);
+}
+
 inline float without_denormal(float value) {
   const u32 bits = std::bit_cast<u32>(value);
   return std::bit_cast<float>((bits & 0x7f800000) == 0 ? bits & 0x80000000 : bits);

@@ -22,7 +22,7 @@ aarch64-linux-gnu-g++ -shared ./*.o -o libemulator.so \
 
 run() {
   nvcc -std=c++20 -O2 -lineinfo -Xfatbin=-compress=false -gencode=arch=compute_80,code=compute_80 \
-    --extended-lambda -Xcompiler=-fsigned-char \
+    --extended-lambda -Xcompiler=-fsigned-char -Xcudafe=--signed_chars \
     -ccbin aarch64-linux-gnu-g++ --target-directory "$(uname -m)-linux" -c "$1" -o program.obj
   aarch64-linux-gnu-g++ program.obj "$work/libemulator.so" -o program
   qemu-aarch64 ./program
