@@ -117,12 +117,17 @@ void print_attention(const ClassRecord& record, const Assessment& assessment) {
     for (const std::string& reason : marks.review) review.push_back(who + reason);
     if (marks.standing == nullptr) continue;
     for (const std::string& note : marks.standing->student->notes) notes.push_back(who + note);
-    for (const std::string& likeness : marks.standing->likenesses) likenesses.push_back(who + likeness);
+    for (const std::string& likeness : marks.standing->likenesses)
+      likenesses.push_back(who + likeness);
   }
   for (const std::string& heading : assessment.ledger.own_columns) {
     if (maximum_in(heading)) continue;
     notes.push_back(fmt::format(
-        "Your column {0} is kept, but not added up. For that, give its maximum: {0} (10)", heading));
+        "Your column {0} is kept, but not added up. For that, give its maximum: {0} (10)",
+        heading));
+  }
+  if (!record.late_penalty.empty() && record.deadline.empty()) {
+    notes.emplace_back("With no --deadline, only work that is marked late loses points");
   }
   print_list("Needs a human look", review, "summary.html");
   print_list("Notes", notes, "summary.html");
@@ -232,10 +237,8 @@ int grade_class(GradeArguments arguments) {
     throw std::runtime_error("--out must not be the folder of submissions itself");
   }
   if (arguments.slurm_options.array_size < 1) throw std::runtime_error("--array must be 1 or more");
-  if (arguments.slurm && asks_for_gpus(arguments.slurm_options.arguments)) {
-    if (arguments.backend == "emulator") {
-      throw std::runtime_error("--sbatch asks for GPUs, which the emulator would leave idle");
-    }
+  if (arguments.slurm && arguments.backend == "auto" &&
+      asks_for_gpus(arguments.slurm_options.arguments)) {
     arguments.backend = "gpu";
   }
   const std::vector<Selection> selections = tasks_to_grade(arguments, course);
@@ -247,9 +250,9 @@ int grade_class(GradeArguments arguments) {
   const ResultsFolder folder(arguments.out);
   const Descriptor lock = folder.lock();
   secure_decisions(folder);
-  ClassRecord record = plan_class(arguments.submissions, course, selections,
-                                  settle_conditions(arguments, backend, folder), folder,
-                                  arguments.replace);
+  ClassRecord record =
+      plan_class(arguments.submissions, course, selections,
+                 settle_conditions(arguments, backend, folder), folder, arguments.replace);
   take_late_options(arguments, record);
   const std::vector<ClassJob> jobs = unfinished_jobs(record, folder);
   announce(record, folder, jobs.size());
@@ -281,7 +284,8 @@ Subcommand grade_command() {
        labs_option(&arguments->labs),
        backend_option(&arguments->backend),
        {"--seed", "Use these inputs rather than private random ones", &arguments->seed},
-       {"--replace", "Drop the students and files that are not in SUBMISSIONS", &arguments->replace},
+       {"--replace", "Drop the students and files that are not in SUBMISSIONS",
+        &arguments->replace},
        {"--deadline", "Such as \"2027-01-31 23:59\", or none", &arguments->deadline},
        {"--late-penalty", "The share of points that late work loses: 20%, or 10%/day",
         &arguments->late_penalty},

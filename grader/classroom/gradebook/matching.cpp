@@ -1,6 +1,7 @@
 #include "classroom/gradebook/matching.hpp"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 
@@ -11,8 +12,6 @@ namespace warplab {
 namespace {
 
 using Member = Roster::Member;
-
-std::string squashed(std::string_view name) { return join(name_words(name), ""); }
 
 // "Lee, Ana" and "ana_lee" share one, as do "Lee, Ana" and "leeana".
 std::vector<std::string> name_keys(std::string_view name) {
@@ -75,8 +74,8 @@ void MemberIndex::add_groups(const fs::path& file) {
     const Members listed = look_up(by_id_, {lms_ == "canvas" ? id : ""});
     const Match match = listed.size() == 1 ? Match{*listed.begin()} : find_person(person);
     if (match.own == nullptr) {
-      sheet.refuse(row, fmt::format("{} {} of the gradebook", person.name.empty() ? id : person.name,
-                                    match.problem));
+      sheet.refuse(row, fmt::format("{} {} of the gradebook",
+                                    person.name.empty() ? id : person.name, match.problem));
     }
     if (listed_groups_.emplace(match.own, group).first->second != group) {
       sheet.refuse(row, match.own->name + " is in two groups");
@@ -115,10 +114,17 @@ Match MemberIndex::find_person(const Identity& student) const {
     if (found.empty()) found = look_up(by_id_, {name});
     if (found.empty()) found = look_up(by_name_, name_keys(name));
   }
-  if (found.size() != 1) return {.problem = found.empty() ? "matches no row" : "matches several rows"};
+  if (found.size() != 1)
+    return {.problem = found.empty() ? "matches no row" : "matches several rows"};
   const Member* member = *found.begin();
   if (!name_must_agree || is_called(*member, name)) return {member};
-  return {.doubted = member, .problem = fmt::format(
+  // Canvas runs a person's name together, so "pair_12" is a group, under one member's id.
+  if (student.lms == "canvas" && ::fnmatch("*_+([0-9])", name.c_str(), FNM_EXTMATCH) == 0) {
+    return {.own = member,
+            .problem = "is a group, and only " + member->name + " gets its grade. Give --groups"};
+  }
+  return {.doubted = member,
+          .problem = fmt::format(
               "has the id {}, which belongs to {}. If it is a group, give --groups. If it is that "
               "student, correct the name in grades.csv",
               student.id, member->name)};
@@ -138,8 +144,9 @@ Match MemberIndex::find(const Identity& student) const {
   const Members by_id = look_up(by_id_, {student.lms == lms_ ? student.id : ""});
   const auto listed = listed_groups_.find(by_id.size() == 1 ? *by_id.begin() : match.own);
   if (listed != listed_groups_.end() &&
-      (match.own != nullptr || squashed(listed->second) == squashed(student.plain_name()))) {
-    return {match.own, look_up(by_group_, {group_key(listed->second)})};
+      (match.problem.empty() || squashed(listed->second) == squashed(student.plain_name()))) {
+    return {match.problem.empty() ? match.own : nullptr,
+            look_up(by_group_, {group_key(listed->second)})};
   }
   return match;
 }

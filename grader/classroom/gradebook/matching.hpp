@@ -10,9 +10,9 @@ namespace warplab {
 
 struct Match {
   const Roster::Member* own = nullptr;
-  std::set<const Roster::Member*> group;  // all who share the grade, unless they have their own
+  std::set<const Roster::Member*> group;    // all who share the grade, unless they have their own
   const Roster::Member* doubted = nullptr;  // whose id it has, under another name
-  std::string problem;                    // why there is neither
+  std::string problem;                      // why not everyone gets the grade
 };
 
 class MemberIndex {

@@ -28,9 +28,9 @@ bool is_litter(std::string_view name, bool folder) {
   const std::string lower = lowercase(name);
   if (!folder && name.starts_with('.') && !may_hold_code(name) && !archive_stem(name)) return true;
   return lower.starts_with("._") || lower.starts_with(".#") || lower.starts_with(".trash") ||
-         lower.ends_with(":zone.identifier") || (folder && lower.ends_with(".p")) ||
-         is_one_of(lower, {"__macosx", "thumbs.db", "desktop.ini", ".git", ".hg", ".svn", ".warplab",
-                           ".cache", ".vs", ".vscode", ".idea", ".history", ".venv",
+         lower.ends_with(":zone.identifier") ||
+         is_one_of(lower, {"__macosx", "thumbs.db", "desktop.ini", ".git", ".hg", ".svn",
+                           ".warplab", ".cache", ".vs", ".vscode", ".idea", ".history", ".venv",
                            ".ipynb_checkpoints", "meson-private", "meson-logs", "cmakefiles"});
 }
 
@@ -121,7 +121,8 @@ class Stocktaker {
     items.push_back({name});
     if (name.filename() == kGradescopeList) return true;
     if (size <= kMostSourceBytes) return may_hold_code(name);
-    if (is_source(name)) items.back().problem = "is larger than the 1 MiB that a source file may be";
+    if (is_source(name))
+      items.back().problem = "is larger than the 1 MiB that a source file may be";
     return false;
   }
 
@@ -152,7 +153,8 @@ class Stocktaker {
     for (const fs::path& step : name) {
       const bool folder = --steps_left > 0 || kind == EntryKind::kFolder;
       if (step.empty() || step == ".") continue;
-      if (is_litter(step.string(), folder) || is_course_machinery(part / step)) return {part, false};
+      if (is_litter(step.string(), folder) || is_course_machinery(part / step))
+        return {part, false};
       part /= step;
     }
     return {part, !part.empty()};

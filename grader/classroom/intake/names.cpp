@@ -11,8 +11,7 @@
 namespace warplab {
 namespace {
 
-std::string normalized(std::string_view text, int options,
-                       utf8proc_custom_func replace = nullptr) {
+std::string normalized(std::string_view text, int options, utf8proc_custom_func replace = nullptr) {
   utf8proc_uint8_t* bytes = nullptr;
   const utf8proc_ssize_t length =
       utf8proc_map_custom(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
@@ -27,15 +26,15 @@ utf8proc_int32_t punctuation_as_space(utf8proc_int32_t letter, void*) {
   return category == 'L' || category == 'M' || category == 'N' ? letter : ' ';
 }
 
-bool is_made_of(std::string squashed, std::vector<std::string> words) {
+bool is_made_of(std::string letters, std::vector<std::string> words) {
   // Longest first, so that "li" is not taken out of "lin".
   std::ranges::sort(words, std::greater{}, &std::string::size);
   for (const std::string& word : words) {
-    const std::size_t at = squashed.find(word);
+    const std::size_t at = letters.find(word);
     if (at == std::string::npos) return false;
-    squashed.erase(at, word.size());
+    letters.erase(at, word.size());
   }
-  return squashed.empty();
+  return letters.empty();
 }
 
 }  // namespace
@@ -59,14 +58,16 @@ std::vector<std::string> name_words(std::string_view name) {
   return words;
 }
 
+std::string squashed(std::string_view name) { return join(name_words(name), ""); }
+
 bool names_agree(std::string_view downloaded, std::string_view listed) {
   std::vector<std::string> ours = name_words(downloaded);
   std::vector<std::string> theirs = name_words(listed);
   // Some versions of Canvas leave out every letter beyond ASCII.
   std::string ascii = composed(listed);
   std::erase_if(ascii, [](unsigned char byte) { return byte >= 0x80; });
-  const std::string squashed = join(ours, "");
-  if (is_made_of(squashed, theirs) || is_made_of(squashed, name_words(ascii)) ||
+  const std::string letters = join(ours, "");
+  if (is_made_of(letters, theirs) || is_made_of(letters, name_words(ascii)) ||
       is_made_of(join(theirs, ""), ours)) {
     return true;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "classroom/intake/names.hpp"
 #include "grading/sources.hpp"
 #include "support/text.hpp"
 
@@ -32,10 +33,10 @@ bool may_be_meant_for(const HandedIn& item, const Selection& selection, const Co
     const bool in_its_folder = ("/" + item.name).find("/" + lab.name + "/") != std::string::npos;
     if (in_its_folder && &lab != selection.lab) return false;
   }
-  const Task& task = *selection.task;
   const fs::path name = lowercase(fs::path(item.name).filename().string());
-  return name.string().find(task.name) != std::string::npos || name.extension() == ".ipynb" ||
-         is_source(name) || (is_source(name.stem()) && name.extension() == ".txt");
+  return squashed(name.string()).find(squashed(selection.task->name)) != std::string::npos ||
+         name.extension() == ".ipynb" || is_source(name) || is_source(name.stem()) ||
+         name.string().find(".cu") != std::string::npos;
 }
 
 }  // namespace

@@ -12,8 +12,7 @@ FilledGradebook fill(const std::string& lms, const std::string& text,
                      const FillOptions& options = {.max_points = 100}) {
   const TemporaryFolder folder;
   write_scratch_file(folder.path() / "book.csv", text);
-  return fill_gradebook(gradebook_format(lms), folder.path() / "book.csv",
-                        grades, options);
+  return fill_gradebook(gradebook_format(lms), folder.path() / "book.csv", grades, options);
 }
 
 std::string canvas_book(const std::string& first, const std::string& second) {
@@ -31,10 +30,10 @@ std::string canvas_book(const std::string& first, const std::string& second) {
 }
 
 TEST(Gradebook, ChangesOnlyTheGradeCellsOfACanvasExport) {
-  const FilledGradebook book =
-      fill("canvas", canvas_book("", "\"5.00\""),
-           {{{"onestudent", "canvas", "11"}, 87}, {{"student_twö"}, 0}, {{"s3"}, 1}, {{"nobody"}, 1}},
-           {"lab 5, sums", 100});
+  const FilledGradebook book = fill(
+      "canvas", canvas_book("", "\"5.00\""),
+      {{{"onestudent", "canvas", "11"}, 87}, {{"student_twö"}, 0}, {{"s3"}, 1}, {{"nobody"}, 1}},
+      {"lab 5, sums", 100});
   EXPECT_EQ(book.text, canvas_book("87", "0"));
   EXPECT_EQ(join(book.not_entered, "|"), "nobody: matches no row|s3: Three, Student is excused");
   EXPECT_EQ(join(book.replaced, "|"), "Twö, Student: 5.00 is now 0");
@@ -103,11 +102,12 @@ TEST(Gradebook, TakesAnIdOnlyWhenTheNameAgrees) {
     EXPECT_EQ(entered(student), ",7,,,N/A") << student.name;
   }
   EXPECT_EQ(entered({"lilin", "canvas", "2"}), ",,7,,N/A");
-  for (const Identity& student : std::vector<Identity>{{"roesam", "canvas", "1"},
-                                                       {"team2", "canvas", "2"},
-                                                       {"Sam Roe", "gradescope", "02"},
-                                                       {"Sam Roe", "gradescope", "03", false, "ll@x"},
-                                                       {"poeal", "canvas", "4"}}) {
+  for (const Identity& student :
+       std::vector<Identity>{{"roesam", "canvas", "1"},
+                             {"team2", "canvas", "2"},
+                             {"Sam Roe", "gradescope", "02"},
+                             {"Sam Roe", "gradescope", "03", false, "ll@x"},
+                             {"poeal", "canvas", "4"}}) {
     EXPECT_EQ(entered(student), ",,,,N/A") << student.name;
     EXPECT_EQ(fill("canvas", kCanvasClass, {{student, 7}}).not_entered.size(), 1);
   }
@@ -123,6 +123,9 @@ TEST(Gradebook, GivesEachMemberOfACanvasGroupItsGrade) {
   EXPECT_EQ(last_cells(fill("canvas", kCanvasClass, {{{"team-2"}, 7}, {{"ll"}, 5}}, options)),
             ",7,5,,N/A");
   EXPECT_EQ(fill("canvas", kCanvasClass, {{{"team2", "canvas", "3"}, 7}}, options).filled, 0);
+  const FilledGradebook no_roster = fill("canvas", kCanvasClass, {{{"pair_12", "canvas", "2"}, 7}});
+  EXPECT_EQ(last_cells(no_roster), ",,7,,N/A");
+  EXPECT_CONTAINS(join(no_roster.not_entered, "|"), "is a group");
   write_file(options.groups, "Email;Team\nnobody;A\n");
   EXPECT_CONTAINS(error_of([&] { fill("canvas", kCanvasClass, {}, options); }), "csv:2: nobody");
 }
@@ -130,26 +133,30 @@ TEST(Gradebook, GivesEachMemberOfACanvasGroupItsGrade) {
 TEST(Gradebook, NeverTakesAMoodleGroupsIdForAParticipants) {
   const std::vector<Grade> grades{{{"Red", "moodle", "1"}, 10}, {{"Blue", "moodle", "2"}, 20}};
   const std::string rows = "P 1,Ana,Blue,,100\nP 2,Bo,Red,,100\nP 3,Cy,Red,,100\n";
-  for (const std::string header : {"Identifier,Full name,Group,Grade,Maximum Grade\n",
-                                   "ID,Nombre,Grupo,Nota,Nota máxima\n"}) {
+  for (const std::string header :
+       {"Identifier,Full name,Group,Grade,Maximum Grade\n", "ID,Nombre,Grupo,Nota,Nota máxima\n"}) {
     EXPECT_EQ(fill("moodle", header + rows, grades).text,
               header + "P 1,Ana,Blue,20,100\nP 2,Bo,Red,10,100\nP 3,Cy,Red,10,100\n");
   }
-  EXPECT_EQ(fill("moodle", "Identifier,Full name,x,Grade,Maximum Grade\n" + rows, grades).filled, 0);
+  EXPECT_EQ(fill("moodle", "Identifier,Full name,x,Grade,Maximum Grade\n" + rows, grades).filled,
+            0);
 }
 
 TEST(Gradebook, ListsWhatMoodleSkipsAndKeepsTheInstructorsComments) {
-  const std::string header = "Identifier,Grade,Maximum Grade,Grade can be changed,Feedback comments\n";
+  const std::string header =
+      "Identifier,Grade,Maximum Grade,Grade can be changed,Feedback comments\n";
   std::vector<Grade> grades;
-  for (const char* id : {"1", "2", "3"}) grades.push_back({{"Participant", "moodle", id}, 5, "<b>,"});
+  for (const char* id : {"1", "2", "3"})
+    grades.push_back({{"Participant", "moodle", id}, 5, "<b>,"});
   const FilledGradebook book = fill(
-      "moodle", header + "Participant 1,,100,No,\nParticipant 2,,100,Yes,mine\nParticipant 3,,100\n",
-      grades);
+      "moodle",
+      header + "Participant 1,,100,No,\nParticipant 2,,100,Yes,mine\nParticipant 3,,100\n", grades);
   EXPECT_EQ(book.text, header +
                            "Participant 1,,100,No,\nParticipant 2,5,100,Yes,mine\n"
                            "Participant 3,5,100,,\"Warplab: &#60;b&#62;,\"\n");
   EXPECT_CONTAINS(join(book.not_entered, "|"), "Moodle skips it");
-  EXPECT_CONTAINS(error_of([] { fill("moodle", "Identifier,Grade,Scale\nP 1,,a\n", {}); }), "scale");
+  EXPECT_CONTAINS(error_of([] { fill("moodle", "Identifier,Grade,Scale\nP 1,,a\n", {}); }),
+                  "scale");
 }
 
 TEST(Gradebook, AnyCellSurvivesWritingAndReading) {

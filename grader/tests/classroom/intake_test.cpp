@@ -120,7 +120,8 @@ TEST_F(Intake, PlacesAFileByWhatItDefines) {
   const std::string answer =
       "namespace { int helper() { return 1; } }\nvoid fast_sum() { work(); }";
   const Files names{{"a", "homework 5.txt"},   {"b", "build/final.cpp"}, {"c", "add.cu"},
-                    {".d", "fast_sum.cu.txt"}, {"grader", "hw/x.cu"},    {"build", ".old/y.cu"}};
+                    {".d", "fast_sum.cu.txt"}, {"grader", "hw/x.cu"},    {"build", ".old/y.cu"},
+                    {"ana.p", "fast_sum.cu"}};
   Files download{{"a/fast_sum.cu", "// TODO"}, {".settings/notes.md", ""}};
   Files expected;
   for (const auto& [student, file] : names) {
