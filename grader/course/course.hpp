@@ -38,7 +38,7 @@ struct Task {
   std::vector<std::string> links;    // given files, in the lab's folder, linked as device code
   std::vector<std::string> allowed;  // libraries whose ready-made algorithms it may call
   std::vector<Tier> tiers;           // empty when it is not timed
-  std::string skeleton;  // the hash of a skeleton that has given code in it
+  std::string skeleton;              // the hash of a skeleton that has given code in it
   std::vector<Hint> hints;           // gentlest first
 
   std::string file_name() const { return name + ".cu"; }

@@ -108,8 +108,8 @@ Part read_part(const toml::node& node, const std::vector<Part>& earlier) {
 }
 
 Task read_task(const toml::node& node, const Lab& lab) {
-  const toml::table& table =
-      table_of(node, {"name", "title", "points", "parts", "links", "allowed", "tiers", "hints", "skeleton"});
+  const toml::table& table = table_of(
+      node, {"name", "title", "points", "parts", "links", "allowed", "tiers", "hints", "skeleton"});
   const toml::node& name = required(table, "name");
   Task task{.name = text_of(name),
             .title = text_of(required(table, "title")),

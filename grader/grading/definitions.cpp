@@ -15,8 +15,8 @@ std::set<std::string> functions_followed_by(std::string_view ending, const std::
   int depth = 0;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     const std::string& token = tokens[at].text;
-    const bool opens_scope = text(at - 1) == "namespace" || text(at - 2) == "namespace" ||
-                             text(at - 2) == "extern";
+    const bool opens_scope =
+        text(at - 1) == "namespace" || text(at - 2) == "namespace" || text(at - 2) == "extern";
     if (token == "(" && depth == 0) name = text(at - 1);
     if (token == "(" || (token == "{" && !opens_scope)) ++depth;
     if ((token == ")" || token == "}") && depth > 0) --depth;

@@ -102,7 +102,8 @@ void Grader::State::grade(const Selection& selection, const fs::path& work, Task
   check(selection, module.output, for_card, result);
 }
 
-void Grader::State::check(const Selection& selection, const fs::path& module, const fs::path& for_card, TaskResult& result) {
+void Grader::State::check(const Selection& selection, const fs::path& module,
+                          const fs::path& for_card, TaskResult& result) {
   const Task& task = *selection.task;
   const bool has_card = !for_card.empty();
   CheckRun run{.task = task.name,

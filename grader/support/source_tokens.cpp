@@ -104,8 +104,8 @@ Tokens expand_macros(const Tokens& code, const Macros& macros) {
   for (std::size_t at = 0; at < code.size(); ++at) {
     const auto entry = macros.find(code[at].text);
     const bool is_called = at + 1 < code.size() && code[at + 1].text == "(";
-    if (entry == macros.end() || entry->second.definitions != 1 || expanded.size() > kMostExpandedTokens ||
-        (entry->second.has_parameters && !is_called)) {
+    if (entry == macros.end() || entry->second.definitions != 1 ||
+        expanded.size() > kMostExpandedTokens || (entry->second.has_parameters && !is_called)) {
       expanded.push_back(code[at]);
       continue;
     }

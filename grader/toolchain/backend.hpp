@@ -23,7 +23,7 @@ CardSurvey survey_cards();
 struct Backend {
   std::vector<Card> cards;  // none for the emulator
   std::string reason;       // why "auto" fell to the emulator
-  int architecture = 80;  // of the PTX, unless a card is older; the newest that the emulator runs
+  int architecture = 80;    // of the PTX, unless a card is older; the newest that the emulator runs
 
   bool is_gpu() const { return !cards.empty(); }
   std::string name() const { return is_gpu() ? "gpu" : "emulator"; }

@@ -43,7 +43,8 @@ std::string grade_text(double points, const std::string& maximum) {
 }
 
 // Moodle shows it as HTML.
-void add_comment(Sheet& sheet, const Roster& roster, const Member& member, const std::string& text) {
+void add_comment(Sheet& sheet, const Roster& roster, const Member& member,
+                 const std::string& text) {
   if (!roster.comment_column || text.empty()) return;
   const std::string present = (*member.row)[*roster.comment_column];
   if (!present.empty() && !present.starts_with(kCommentStart)) return;
@@ -80,7 +81,8 @@ FilledGradebook fill_gradebook(const GradebookFormat& format, const fs::path& fi
   for (const Member& member : roster.members) {
     std::vector<const Grade*> claimants;
     if (claims.contains(&member)) claimants = claims[&member].begin()->second;
-    if (claimants.empty() && !doubted.contains(&member)) result.no_submission.push_back(member.name);
+    if (claimants.empty() && !doubted.contains(&member))
+      result.no_submission.push_back(member.name);
     const std::string present = (*member.row)[roster.grade_column];
     for (const Grade* grade : claimants) {
       if (claimants.size() > 1) {
@@ -96,7 +98,10 @@ FilledGradebook fill_gradebook(const GradebookFormat& format, const fs::path& fi
         }
         sheet.set(*member.row, roster.grade_column, text);
         add_comment(sheet, roster, member, grade->comment);
-        result.entered.emplace(grade - grades.data(), Identity{.name = member.name, .lms = format.lms, .id = member.id, .team = join(member.groups, " ")});
+        result.entered.emplace(grade - grades.data(), Identity{.name = member.name,
+                                                               .lms = format.lms,
+                                                               .id = member.id,
+                                                               .team = join(member.groups, " ")});
         ++result.filled;
       }
     }

@@ -73,7 +73,8 @@ std::string csv_row(const std::vector<std::string>& cells) {
     std::replace_if(
         text.begin(), text.end(), [](unsigned char byte) { return byte < ' '; }, ' ');
     // Semicolons too, which some spreadsheets take for the separator.
-    written.push_back(quoted_if_needed((starts_a_formula(text) && !Sheet::number(text) ? "'" : "") + text, ",;\""));
+    written.push_back(quoted_if_needed(
+        (starts_a_formula(text) && !Sheet::number(text) ? "'" : "") + text, ",;\""));
   }
   return join(written, ",") + "\n";
 }

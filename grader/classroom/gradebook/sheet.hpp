@@ -58,7 +58,7 @@ class Sheet {
   SheetRow header_;
   std::vector<SheetRow> rows_;
   std::map<std::size_t, SheetRow::Cell> edits_;  // by where they begin
-  std::map<std::size_t, std::size_t> widths_;  // of rows that have grown, by where they ended
+  std::map<std::size_t, std::size_t> widths_;    // of rows that have grown, by where they ended
 };
 
 }  // namespace warplab

@@ -37,9 +37,10 @@ void take_times_from_worksheet(const fs::path& file, ClassRecord& record) {
     Identity& who = student.identity;
     who.submitted = time_in(row, cell(row, "Last modified (submission)"));
     who.late = status.find(" late") != std::string::npos;
-    who.extension = time_in(row, granted == std::string::npos
-                                     ? cell(row, "Due date")
-                                     : std::string(trim(status.substr(granted + kExtension.size()))));
+    who.extension =
+        time_in(row, granted == std::string::npos
+                         ? cell(row, "Due date")
+                         : std::string(trim(status.substr(granted + kExtension.size()))));
   }
   if (!any) throw std::runtime_error(file.string() + " lists none of these students");
 }

@@ -25,7 +25,7 @@ using Patterns = std::initializer_list<const char*>;
 constexpr Patterns kHandedOut = {
     "warplab",          "meson.build",      "meson_options.txt",   "environment.yml",
     "LICENSE",          ".clangd",          ".clang-format",       ".gitignore",
-    "docs/students.md", "docs/emulator.md", "labs/course.toml", "labs/*meson.build",
+    "docs/students.md", "docs/emulator.md", "labs/course.toml",    "labs/*meson.build",
     "labs/*/README.md", "labs/*/lab.toml",  "labs/*/*.svg",        "labs/*/*.png",
     "labs/*/given/*",   "labs/*/*_demo/*",  "grader/*meson.build", "grader/*.cpp",
     "grader/*.hpp",     "grader/*.map",     "grader/*.in",         "grader/*.ptx",
@@ -68,7 +68,8 @@ std::vector<std::string> course_file_names(const Course& course, const std::set<
 bool is_bare_skeleton(const std::string& text) {
   for (const std::string_view line : split_lines(text)) {
     const std::string_view comment = line.substr(std::min(line.find("//"), line.size()));
-    if (comment.find(';') != comment.npos && comment.find_first_of("[=") != comment.npos) return false;
+    if (comment.find(';') != comment.npos && comment.find_first_of("[=") != comment.npos)
+      return false;
     if (trim(comment).ends_with(");")) return false;
   }
   return todo_if_not_started(text).has_value();
@@ -81,7 +82,8 @@ std::string read_skeleton(const Course& course, const Lab& lab, const Task& task
     std::erase(text, '\r');
     return short_hash(text);
   };
-  for (const fs::path& copy : {file, course.root / "grader/skeletons" / lab.name / file.filename()}) {
+  for (const fs::path& copy :
+       {file, course.root / "grader/skeletons" / lab.name / file.filename()}) {
     if (copy != file && !fs::exists(copy)) continue;
     std::string text = source_text(copy);
     if (is_bare_skeleton(text) || hash_of(text) == task.skeleton) return text;
@@ -93,7 +95,8 @@ std::string read_skeleton(const Course& course, const Lab& lab, const Task& task
 }
 
 // A header is given when the lab's interface or a given file includes it.
-void add_given_headers(const Course& course, const Lab& lab, std::map<std::string, ZipEntry>& files) {
+void add_given_headers(const Course& course, const Lab& lab,
+                       std::map<std::string, ZipEntry>& files) {
   std::vector<std::string> given{lab.name + "/" + lab.interface_name()};
   for (const auto& [name, file] : files) {
     if (name.starts_with("labs/" + lab.name + "/given/")) given.push_back(name.substr(5));

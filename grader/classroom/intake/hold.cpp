@@ -4,7 +4,8 @@ namespace warplab {
 
 void Hold::apply_to(TaskResult& result) const {
   const bool graded = result.status != Status::kUngraded;
-  const bool applies = kind == kAlways || (kind == kUnlessItIsCorrect && graded && !result.correct) ||
+  const bool applies = kind == kAlways ||
+                       (kind == kUnlessItIsCorrect && graded && !result.correct) ||
                        result.status == Status::kCompileError;
   if (reason.empty() || !applies) return;
   std::string explanation = reason;

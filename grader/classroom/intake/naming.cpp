@@ -38,9 +38,9 @@ std::optional<LmsName> parse_moodle(const Fields& fields) {
     if (!is_number(fields[id]) || fields[id + 1] != "assignsubmission") continue;
     LmsName parsed{{rejoin(fields, 0, id), "moodle", fields[id]},
                    rejoin(fields, id + 3, fields.size())};
-    parsed.owner.feedback_name =
-        rejoin(fields, 0, id + 2) + "_file" + (fields.size() > id + 3 ? "_" : "") +
-        (parsed.file.empty() ? "/" : "") + "feedback.html";
+    parsed.owner.feedback_name = rejoin(fields, 0, id + 2) + "_file" +
+                                 (fields.size() > id + 3 ? "_" : "") +
+                                 (parsed.file.empty() ? "/" : "") + "feedback.html";
     return parsed;
   }
   return std::nullopt;
@@ -85,8 +85,7 @@ std::vector<LmsName> canvas_readings(const Fields& fields) {
 
 // Canvas ends a name with one after the seventh upload of that name.
 bool ends_with_uuid(const std::string& stem, std::size_t length) {
-  return stem.size() > length &&
-         ::fnmatch("-*-*-*-*-*", &stem[stem.size() - length], 0) == 0;
+  return stem.size() > length && ::fnmatch("-*-*-*-*-*", &stem[stem.size() - length], 0) == 0;
 }
 
 }  // namespace

@@ -11,8 +11,9 @@
 namespace warplab {
 
 std::optional<Moment> parse_moment(const std::string& text) {
-  for (const char* format : {"%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%d", "%A, %d %B %Y, %I:%M %p",
-                             "%A, %B %d, %Y, %I:%M %p", "%A, %d %B %Y, %H:%M"}) {
+  for (const char* format :
+       {"%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%d", "%A, %d %B %Y, %I:%M %p",
+        "%A, %B %d, %Y, %I:%M %p", "%A, %d %B %Y, %H:%M"}) {
     std::tm time{.tm_min = 59, .tm_hour = 23, .tm_isdst = -1};
     const char* rest = ::strptime(text.c_str(), format, &time);
     if (rest == nullptr || time.tm_year < 100) continue;
@@ -25,7 +26,8 @@ std::optional<Moment> parse_moment(const std::string& text) {
     if (rest == nullptr || *rest != '\0' || !day.ok()) continue;
     const long offset = time.tm_gmtoff;
     const std::time_t seconds = has_zone ? ::timegm(&time) - offset : std::mktime(&time);
-    return std::chrono::floor<std::chrono::minutes>(std::chrono::system_clock::from_time_t(seconds));
+    return std::chrono::floor<std::chrono::minutes>(
+        std::chrono::system_clock::from_time_t(seconds));
   }
   return std::nullopt;
 }
@@ -59,7 +61,8 @@ std::optional<double> parse_percent(std::string text) {
 std::optional<Penalty> parse_penalty(const std::string& text) {
   if (text.empty()) return Penalty{};
   const bool per_day = text.ends_with("/day");
-  const std::optional<double> percent = parse_percent(text.substr(0, text.size() - (per_day ? 4 : 0)));
+  const std::optional<double> percent =
+      parse_percent(text.substr(0, text.size() - (per_day ? 4 : 0)));
   return percent ? std::optional(Penalty{*percent, per_day}) : std::nullopt;
 }
 

@@ -189,7 +189,7 @@ Cells work_of(const Student& student, const ClassRecord& record) {
   Cells work;
   for (std::size_t i = 0; i < record.tasks.size(); ++i) {
     std::string& hash = work[column_key(record.tasks[i].lab)];
-    hash = short_hash(hash + student.answers.at(i).sources);
+    hash = short_hash(hash.append(student.answers.at(i).sources));
   }
   return work;
 }

@@ -37,7 +37,8 @@ std::vector<Marks> marks_of(const ClassRecord& record, const std::vector<Standin
 Cells work_of(const Student& student, const ClassRecord& record);
 
 // grades.csv. The ledger remembers its rows.
-std::string grades_table(const ClassRecord& record, const std::vector<Marks>& marks, Ledger& ledger);
+std::string grades_table(const ClassRecord& record, const std::vector<Marks>& marks,
+                         Ledger& ledger);
 
 std::string points_text(std::optional<double> points);  // "12.5", or empty
 

@@ -9,7 +9,8 @@ WARPLAB_JSON(Conditions, seed, backend, card, toolkit, course_version)
 WARPLAB_JSON(GradedTask, lab, name, title, max_points, rules, solution_shape)
 WARPLAB_JSON(Answer, sources, held, hold_kind)
 WARPLAB_JSON(Student, identity, file_stem, answers, review, notes, first_key)
-WARPLAB_JSON(ClassRecord, schema_version, conditions, tasks, students, strays, deadline, late_penalty)
+WARPLAB_JSON(ClassRecord, schema_version, conditions, tasks, students, strays, deadline,
+             late_penalty)
 
 std::string record_to_json(const ClassRecord& record) { return json_text(record, 1) + "\n"; }
 

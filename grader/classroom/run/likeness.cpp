@@ -50,14 +50,17 @@ void point_out_likenesses(const ClassRecord& record, std::vector<Standing>& stan
         std::vector<std::string> others;
         for (const Standing* other : alike) {
           if (others.size() == kMostNamed) break;
-          if (other == standing || (!team.empty() && other->student->identity.team == team)) continue;
+          if (other == standing || (!team.empty() && other->student->identity.team == team))
+            continue;
           others.push_back(other->student->identity.name);
         }
-        const std::size_t more = alike.size() - (team.empty() ? 1 : team_sizes[team]) - others.size();
+        const std::size_t more =
+            alike.size() - (team.empty() ? 1 : team_sizes[team]) - others.size();
         if (more > 0) others.push_back(fmt::format("{} more", more));
         if (shape == record.tasks[i].solution_shape) others = {"the reference solution"};
         if (others.empty()) continue;
-        standing->likenesses.push_back(record.tasks[i].name + ": same code as " + join(others, ", "));
+        standing->likenesses.push_back(record.tasks[i].name + ": same code as " +
+                                       join(others, ", "));
       }
     }
   }

@@ -83,8 +83,8 @@ void name_students(ClassRecord& record, const ClassRecord& earlier) {
     if (const Student* self = selves[at]) {
       Identity& who = student.identity;
       const Identity& before = self->identity;
-      const bool same_work =
-          std::ranges::equal(student.answers, self->answers, {}, &Answer::sources, &Answer::sources);
+      const bool same_work = std::ranges::equal(student.answers, self->answers, {},
+                                                &Answer::sources, &Answer::sources);
       if (who.id.empty()) who = before;
       if (who.submitted.empty() && same_work) who.submitted = before.submitted;
       if (who.extension.empty()) who.extension = before.extension;

@@ -45,7 +45,8 @@ std::string hash_grader(const Course& course) {
     add_files_below(course.root / folder, {".cu", ".cuh", ".ptx"}, files);
   }
   for (const auto& shared : fs::directory_iterator(course.root / "labs")) {
-    if (shared.path().extension() == ".cuh" || shared.path().filename() == "course.toml") files.push_back(shared.path());
+    if (shared.path().extension() == ".cuh" || shared.path().filename() == "course.toml")
+      files.push_back(shared.path());
   }
   return hash_files(files);
 }
@@ -83,7 +84,8 @@ std::vector<GradedTask> describe_tasks(const Course& course,
     std::vector<std::string> files;
     add_files_below(lab->folder, {".toml", ".cu", ".cuh"}, files);
     tasks.push_back({lab->name, task->name, task->title, task->max_points(),
-                     sha256(common + hash_files(files)).substr(0, 16), solution_shape(course, {lab, task})});
+                     sha256(common + hash_files(files)).substr(0, 16),
+                     solution_shape(course, {lab, task})});
   }
   return tasks;
 }
@@ -115,8 +117,8 @@ ClassRecord plan_class(const fs::path& download, const Course& course,
     student = {.identity = submission.owner, .review = answers.review, .notes = answers.notes};
     student.identity.name = as_recorded(student.identity.name);
     for (const TaskFiles& files : answers.tasks) {
-      student.answers.push_back(
-          {files.sources.empty() ? "" : folder.keep_sources(files.sources), files.hold.reason, files.hold.kind});
+      student.answers.push_back({files.sources.empty() ? "" : folder.keep_sources(files.sources),
+                                 files.hold.reason, files.hold.kind});
     }
   });
   const ClassRecord earlier = folder.has_record() ? folder.record() : ClassRecord{};

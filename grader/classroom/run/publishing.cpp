@@ -64,7 +64,8 @@ std::string decisions_html(const Marks& marks) {
   for (const Mark& part : marks.parts) {
     const bool changed = part.typed && part.points != part.graded;
     decided = decided || changed || maximum_in(part.heading);
-    graded_sum = graded_sum && part.graded ? std::optional(*graded_sum + *part.graded) : std::nullopt;
+    graded_sum =
+        graded_sum && part.graded ? std::optional(*graded_sum + *part.graded) : std::nullopt;
     add_row(part.heading, out_of(part.points, part.maximum),
             !changed      ? ""
             : part.graded ? "corrected by your instructor, from " + points_text(part.graded)
@@ -79,7 +80,9 @@ std::string decisions_html(const Marks& marks) {
   add_row("Your grade", out_of(marks.total, marks.maximum()), "");
   const std::string& reason = cells.at("reason");
   return "<table>" + rows + "</table>" +
-         (reason.empty() ? "" : "<p class=\"note advice\">From your instructor: " + escape_html(reason) + "</p>") +
+         (reason.empty()
+              ? ""
+              : "<p class=\"note advice\">From your instructor: " + escape_html(reason) + "</p>") +
          "<h2>What the grader found</h2>";
 }
 

@@ -13,7 +13,7 @@ struct Assessment {
   Assessment& operator=(const Assessment&) = delete;
 
   std::vector<Standing> standings;
-  std::optional<Sheet> sheet;                      // grades.csv as it is now
+  std::optional<Sheet> sheet;                       // grades.csv as it is now
   std::map<std::string, const SheetRow*> in_sheet;  // by student
   Ledger ledger;
   std::vector<Marks> marks;

@@ -18,8 +18,9 @@ std::string fault_in(const Marks& marks, const std::string& shown_total, bool ex
     const std::string start = cell.heading + " is " + points_text(cell.points);
     if (cell.points && *cell.points < 0) return start + ", which is below 0.";
     if (cell.points > cell.maximum && !extra_credit) {
-      return fmt::format("{}, which is above the maximum of {:g}. To allow that, add --extra-credit.",
-                         start, cell.maximum);
+      return fmt::format(
+          "{}, which is above the maximum of {:g}. To allow that, add --extra-credit.", start,
+          cell.maximum);
     }
   }
   if (!marks.contradiction.empty()) {
@@ -80,7 +81,8 @@ std::string feedback_name(const Identity& student, const Identity& row) {
   if (row.lms != "moodle" || (!from_there && !row.team.empty())) return {};
   const Identity& owner = from_there ? student : row;
   std::string name = owner.plain_name();
-  std::ranges::replace_if(name, [](char c) { return c == '_' || c == '/' || c == '\\'; }, ' ');
+  std::ranges::replace_if(
+      name, [](char c) { return c == '_' || c == '/' || c == '\\'; }, ' ');
   return fmt::format("{}_{}_assignsubmission_file_/feedback.html", name, owner.id);
 }
 

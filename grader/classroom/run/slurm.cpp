@@ -57,9 +57,8 @@ void grade_on_slurm(const std::vector<std::string>& command, const ClassRecord& 
                   fmt::format("--array=0-{}", size - 1)},
                  {},
                  logs};
-  const std::vector<std::string> more = record.conditions.backend == "gpu"
-                                            ? with_gpu_request(options.arguments)
-                                            : options.arguments;
+  const std::vector<std::string> more =
+      record.conditions.backend == "gpu" ? with_gpu_request(options.arguments) : options.arguments;
   sbatch.arguments.insert(sbatch.arguments.end(), more.begin(), more.end());
   sbatch.arguments.emplace_back("task.sh");
   sbatch.arguments.insert(sbatch.arguments.end(), command.begin(), command.end());

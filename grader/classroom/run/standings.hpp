@@ -20,11 +20,11 @@ struct TaskStanding {
 
 struct Standing {
   const Student* student = nullptr;
-  std::vector<TaskStanding> tasks;  // in the record's order
-  std::vector<std::string> review;  // from intake and from grading
+  std::vector<TaskStanding> tasks;      // in the record's order
+  std::vector<std::string> review;      // from intake and from grading
   std::vector<std::string> likenesses;  // for the instructor alone
-  bool held = false;                // a task waits for a human
-  bool unfinished = false;          // a task waits for the machine
+  bool held = false;                    // a task waits for a human
+  bool unfinished = false;              // a task waits for the machine
 
   // For one lab, or for all. Nothing while a task of it is ungraded: that is no zero.
   std::optional<int> points(const ClassRecord& record, std::string_view lab = {}) const;

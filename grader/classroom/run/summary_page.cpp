@@ -27,7 +27,8 @@ std::string feedback_link(const Standing& standing) {
 std::string number_cell(const std::string& text) { return "<td class=number>" + text + "</td>"; }
 
 std::string name_of(const Marks& marks) {
-  return marks.standing != nullptr ? feedback_link(*marks.standing) : escape_html(marks.identity.name);
+  return marks.standing != nullptr ? feedback_link(*marks.standing)
+                                   : escape_html(marks.identity.name);
 }
 
 std::string points_cell(std::optional<double> points) {
@@ -143,7 +144,8 @@ std::string leaderboard_section(const ClassRecord& record, const Standings& stan
 std::string student_section(const std::vector<Marks>& marks) {
   if (marks.empty()) return {};
   std::string html = "<h2>Students</h2><table><tr><th>Student";
-  for (const Mark& part : marks.front().parts) html += "<th class=number>" + escape_html(part.heading);
+  for (const Mark& part : marks.front().parts)
+    html += "<th class=number>" + escape_html(part.heading);
   html += "<th class=number>Total<th>Late<th>Notes";
   for (const Marks& student : marks) {
     html += "<tr><td>" + name_of(student);
@@ -160,26 +162,30 @@ std::string likeness_section(const Standings& standings) {
   std::string rows;
   for (const Standing& standing : standings) {
     if (standing.likenesses.empty()) continue;
-    rows += "<tr><td>" + feedback_link(standing) + "<td>" + escape_html(join(standing.likenesses, "; "));
+    rows += "<tr><td>" + feedback_link(standing) + "<td>" +
+            escape_html(join(standing.likenesses, "; "));
   }
-  return rows.empty() ? ""
-                      : "<h2>The same code, but for names and comments</h2><p class=dim>This changes "
-                        "no points. Honest answers to a short task are often the same.</p><table>" +
-                            rows + "</table>";
+  return rows.empty()
+             ? ""
+             : "<h2>The same code, but for names and comments</h2><p class=dim>This changes "
+               "no points. Honest answers to a short task are often the same.</p><table>" +
+                   rows + "</table>";
 }
 
 }  // namespace
 
-std::string summary_page(const ClassRecord& record, const std::vector<Standing>& standings, const std::vector<Marks>& marks) {
+std::string summary_page(const ClassRecord& record, const std::vector<Standing>& standings,
+                         const std::vector<Marks>& marks) {
   const Conditions& conditions = record.conditions;
   std::string body = fmt::format("<p class=dim>{}. Speed is {}. Course {}, CUDA {}, seed {}.</p>",
                                  counted(standings.size(), "student"),
                                  escape_html(speed_basis_text(usual_basis(conditions), conditions)),
                                  escape_html(conditions.course_version),
                                  escape_html(conditions.toolkit), conditions.seed);
-  body += join({review_section(record, marks), distribution_section(marks),
-                task_section(record, standings), leaderboard_section(record, standings),
-                likeness_section(standings), student_section(marks)}, "\n");
+  body += join(
+      {review_section(record, marks), distribution_section(marks), task_section(record, standings),
+       leaderboard_section(record, standings), likeness_section(standings), student_section(marks)},
+      "\n");
   return html_page("Class summary", body);
 }
 

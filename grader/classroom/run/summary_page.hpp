@@ -5,6 +5,7 @@
 
 namespace warplab {
 
-std::string summary_page(const ClassRecord& record, const std::vector<Standing>& standings, const std::vector<Marks>& marks);
+std::string summary_page(const ClassRecord& record, const std::vector<Standing>& standings,
+                         const std::vector<Marks>& marks);
 
 }  // namespace warplab

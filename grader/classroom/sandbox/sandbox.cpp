@@ -77,7 +77,8 @@ long cgroup_memory_limit(const fs::path& membership, const fs::path& mount) {
     const bool unified = line.starts_with("0::");
     if (!unified && line.find("memory") > line.find('/')) continue;
     fs::path folder = unified ? mount : mount / "memory";
-    for (const fs::path& step : fs::path("." + line.substr(line.find(':', line.find(':') + 1) + 1))) {
+    for (const fs::path& step :
+         fs::path("." + line.substr(line.find(':', line.find(':') + 1) + 1))) {
       folder /= step;
       long limit = 0;
       if (std::ifstream(folder / (unified ? "memory.max" : "memory.limit_in_bytes")) >> limit) {

@@ -53,7 +53,8 @@ class ClassRun : public testing::Test {
   std::string cell(const std::string& student, const std::string& heading) const {
     const Sheet sheet = open_grades(results_.grades_file());
     for (const SheetRow& row : sheet.rows()) {
-      if (without_formula_guard(row[0]) == student) return cells_of(sheet, row).at(heading);
+      if (without_formula_guard(row[0]) == student)
+        return cells_of(sheet, row).at(column_key(heading));
     }
     return "no such student";
   }

@@ -7,9 +7,10 @@ namespace {
 
 TEST_F(ClassRun, GradesEachDistinctAnswerOnce) {
   const std::string grades = run();
-  for (const char* start : {"student,01_add,02_sum,total,max_points,speed,lms,id,late,review,notes,",
-                            "\na,10,20,30,150,estimated by the emulator,,,,,", "\nb,10,30,40,150,",
-                            "\nc,0,40,40,150,"}) {
+  for (const char* start :
+       {"student,01_add,02_sum,total,max_points,speed,lms,id,late,review,notes,",
+        "\na,10,20,30,150,estimated by the emulator,,,,,", "\nb,10,30,40,150,",
+        "\nc,0,40,40,150,"}) {
     EXPECT_CONTAINS(grades, start);
   }
   EXPECT_EQ(graded_, 4);
@@ -75,9 +76,10 @@ TEST_F(ClassRun, ALatecomerJoinsTheClass) {
   EXPECT_CONTAINS(cell("a", "notes"), "add.cu is from an earlier submission");
   EXPECT_EQ(cell("b", "total"), "40");
   EXPECT_EQ(cell("d", "total"), "5");
-  EXPECT_CONTAINS(
-      error_of([&] { plan_class(download_, course_, course_.select("sum"), conditions_, results_); }),
-      "b is not in these submissions");
+  EXPECT_CONTAINS(error_of([&] {
+                    plan_class(download_, course_, course_.select("sum"), conditions_, results_);
+                  }),
+                  "b is not in these submissions");
   replace_ = true;
   run();
   EXPECT_EQ(cell("a", "total"), "25");
@@ -119,7 +121,8 @@ TEST_F(ClassRun, ARivalUnderAnotherNameMattersOnlyWhenTheAnswerFails) {
 }
 
 TEST_F(ClassRun, PointsOutEqualCodeToTheInstructorAlone) {
-  write_files(course_.root, {{"solutions/02_sum/fast_sum.cu", "9; int f(int n) { return n * 2; }"}});
+  write_files(course_.root,
+              {{"solutions/02_sum/fast_sum.cu", "9; int f(int n) { return n * 2; }"}});
   write_files(download_, {{"a/fast_sum.cu", "9; int g(int m) {\n  return m*2;  // mine\n}"},
                           {"b/fast_sum.cu", "9; int f(int n) { return n * 3; }"},
                           {"c/fast_sum.cu", "9; /* x */ int h(int k) { return k * 3; }"},

@@ -48,7 +48,8 @@ TEST_F(InstructorCommands, GradeResumeReplayAndExport) {
                   "student01,Sample,35\n");
 }
 
-// Version 1 wrote this folder. Then two rows of grades.csv were corrected, and a row and a column added.
+// Version 1 wrote this folder. Then two rows of grades.csv were corrected, and a row and a column
+// added.
 TEST_F(InstructorCommands, AFolderOfVersion1OpensWithItsCorrections) {
   const fs::path archive = installation().course_root / "grader/tests/classroom/version1.tar.gz";
   ASSERT_TRUE(run_process({{"tar", "xzf", archive}, {}, folder_.path()}).succeeded());
@@ -65,12 +66,16 @@ TEST_F(InstructorCommands, AFolderOfVersion1OpensWithItsCorrections) {
     EXPECT_EQ(outcome.exit_code, 0) << outcome.output << outcome.errors;
     EXPECT_LACKS(outcome.output, "work has changed");
     EXPECT_EQ(warplab({"export", "canvas", "results", "book.csv"}).exit_code, 0);
-    EXPECT_EQ(read_file(folder_.path() / "results/canvas-upload.csv"), book({"12.5", "0", "20", "25"}));
+    EXPECT_EQ(read_file(folder_.path() / "results/canvas-upload.csv"),
+              book({"12.5", "0", "20", "25"}));
   }
   const std::string grades = read_file(folder_.path() / "results/grades.csv");
   EXPECT_CONTAINS(grades, "one,12.5,appeal granted,12.5,");
   EXPECT_CONTAINS(grades, "by e-mail");
-  EXPECT_EQ(ArchiveReader(folder_.path() / "results/canvas-feedback.zip").next().value_or(ArchiveEntry{}).name,
+  EXPECT_EQ(ArchiveReader(folder_.path() / "results/canvas-feedback.zip")
+                .next()
+                .value_or(ArchiveEntry{})
+                .name,
             "one_11_901_feedback.html");
 }
 

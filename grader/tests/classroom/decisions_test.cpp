@@ -66,7 +66,8 @@ TEST_F(Typing, ACopyFromBeforeARegradeChangesOnlyWhatWasTypedInIt) {
   run();
   write_file(results_.grades_file(), still_open);
   run();
-  EXPECT_EQ(cell("a", "02_sum") + " " + cell("b", "01_add") + " " + cell("c", "style (5)"), "50 12 1");
+  EXPECT_EQ(cell("a", "02_sum") + " " + cell("b", "01_add") + " " + cell("c", "style (5)"),
+            "50 12 1");
 }
 
 TEST_F(Typing, OwnColumnsCountWhenTheyHaveAMaximum) {
@@ -100,7 +101,8 @@ TEST_F(Typing, ACellThatCannotBeReadStopsTheRunAndLosesNothing) {
 
 TEST_F(Typing, ExportRefusesPointsOutOfRangeAndTotalsThatDisagree) {
   type("a", "02_sum", "60");
-  EXPECT_CONTAINS(exported("01_add", true), "csv:2: a: the total is 30, but its columns add up to 70");
+  EXPECT_CONTAINS(exported("01_add", true),
+                  "csv:2: a: the total is 30, but its columns add up to 70");
   type("a", "total", "70");
   EXPECT_CONTAINS(exported(), "--extra-credit");
   EXPECT_EQ(exported("", true), "a=70 b=40 c=40 ");

@@ -95,7 +95,8 @@ TEST(Handout, RefusesWhatMayHoldAnAnswer) {
     const TemporaryFolder root;
     const Course course = write_small_course(root.path());
     write_files(root.path() / "labs/01_add", {{name, text}, {"mine.cuh", ""}});
-    EXPECT_CONTAINS(error_of([&] { handout_files(course, course.select("")); }), "may hold an answer")
+    EXPECT_CONTAINS(error_of([&] { handout_files(course, course.select("")); }),
+                    "may hold an answer")
         << text;
   }
 }
@@ -106,7 +107,8 @@ TEST(Handout, TakesASkeletonWithCodeOnlyAsItWasDeclared) {
   const std::string skeleton = "int tile = 32;\n// TODO\n";
   const fs::path lab = root.path() / "labs/02_sum";
   write_files(lab, {{"fast_sum.cu", skeleton},
-                    {"lab.toml", read_file(lab / "lab.toml") + "skeleton = '" + short_hash(skeleton) + "'"}});
+                    {"lab.toml",
+                     read_file(lab / "lab.toml") + "skeleton = '" + short_hash(skeleton) + "'"}});
   const Course course = load_course(root.path());
   const auto handed_out = [&] {
     return by_name(handout_files(course, course.select(""))).at("labs/02_sum/fast_sum.cu");

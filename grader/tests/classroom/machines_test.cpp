@@ -72,14 +72,16 @@ TEST(OtherMachines, TheLauncherChoosesAToolkitThatTheCardCanRun) {
   const auto chosen = [](const std::string& driver, const std::string& card) {
     const TemporaryFolder folder;
     const fs::path& root = folder.path();
-    write_files(root, {{"warplab", read_file(installation().course_root / "warplab")},
-                       {"environment.yml", ""},
-                       {"nvcc", "exit 1"},
-                       {"apt-get", "exit 1"},
-                       {"micromamba", "echo \"solving for $CONDA_OVERRIDE_CUDA\"; exit 1"},
-                       {"nvidia-smi", fmt::format("[ \"$1\" ] && echo {} || echo '| CUDA Version: {} |'",
-                                                  card, driver)}});
-    for (const auto& entry : fs::directory_iterator(root)) fs::permissions(entry, fs::perms::owner_all);
+    write_files(root,
+                {{"warplab", read_file(installation().course_root / "warplab")},
+                 {"environment.yml", ""},
+                 {"nvcc", "exit 1"},
+                 {"apt-get", "exit 1"},
+                 {"micromamba", "echo \"solving for $CONDA_OVERRIDE_CUDA\"; exit 1"},
+                 {"nvidia-smi", fmt::format("[ \"$1\" ] && echo {} || echo '| CUDA Version: {} |'",
+                                            card, driver)}});
+    for (const auto& entry : fs::directory_iterator(root))
+      fs::permissions(entry, fs::perms::owner_all);
     return run_process({{root / "warplab"},
                         {{"PATH", root.string() + ":/usr/bin:/bin"}, {"XDG_CACHE_HOME", root}}})
         .errors;
