@@ -1,11 +1,8 @@
-# The whole toolchain, without root. ./warplab creates it where the system's is incomplete.
+# What builds the grader, without root. ./warplab creates it where the system's tools fall short.
 name: warplab
 channels: [conda-forge, nodefaults]
 dependencies:
-  - cuda-nvcc >=12.6,<13.1  # ./warplab takes 12 for a card or a driver that needs it
-  - cuda-cudart-dev
-  - cuda-cccl
-  - gxx 13.*
+  - gxx >=16
   - meson >=1.0.1
   - ninja
   - pkg-config

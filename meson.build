@@ -2,15 +2,18 @@ project('warplab', 'cpp',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0.1',
-  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2'],
+  default_options: ['optimization=2', 'debug=false', 'warning_level=2'],
 )
 
 fs = import('fs')
 cpp = meson.get_compiler('cpp')
-add_project_arguments('-Wno-missing-field-initializers', language: 'cpp')
-# False alarms: g++ 12's about std::string, g++ 13's about any function that returns a reference.
-add_project_arguments(cpp.get_supported_arguments('-Wno-restrict', '-Wno-dangling-reference'),
-                      language: 'cpp')
+if cpp.get_id() != 'gcc' or not cpp.version().version_compare('>=16')
+  error('Warplab is built with GCC 16 or later. Run ./warplab, which provides it, or set CXX.')
+endif
+# Debian's Meson has no cpp_std for C++23.
+add_project_arguments('-std=c++23', '-Wno-missing-field-initializers', language: 'cpp')
+# A false alarm about any function that takes a temporary and returns a reference.
+add_project_arguments('-Wno-dangling-reference', language: 'cpp')
 
 # A handout may hold only some of them.
 labs = []
@@ -30,10 +33,10 @@ labs_include = include_directories('labs')
 subdir('grader')
 
 # What the launcher builds: before Meson 1.7, `all` takes in every test as well.
-alias_target('programs', warplab, worker, checks, guard, emulator_library)
+alias_target('programs', warplab, worker, checks, guard, emulator_parts)
 
 # `meson test --suite LAB` grades one lab. Alone, since a card times one thing at once.
-lab_test = {'depends': [worker, checks, emulator_library], 'is_parallel': false, 'timeout': 0}
+lab_test = {'depends': [worker, checks, emulator_parts], 'is_parallel': false, 'timeout': 0}
 foreach lab : labs
   test('grade', warplab, suite: lab, verbose: true, kwargs: lab_test,
        args: ['check', lab, '--source', meson.project_source_root() / get_option('source')],

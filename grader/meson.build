@@ -1,4 +1,5 @@
 grader_include = include_directories('.')
+# std::format would add up to 3 s to each unit of a student's first build.
 fmt_dep = declare_dependency(
   dependencies: dependency('fmt', include_type: 'system'),
   compile_args: '-DFMT_DEPRECATED_HEAVY_CORE',  # in fmt 12, core.h has no format() without it
@@ -16,6 +17,7 @@ cold_unit = one_unit + ['optimization=0']
 subdir('support')
 subdir('toolchain')
 subdir('trace')
+subdir('host')
 subdir('emulator')
 subdir('emulator/runtime')
 subdir('worker')

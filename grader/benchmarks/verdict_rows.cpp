@@ -48,8 +48,8 @@ BenchmarkRows verdict_rows(const Backend& backend) {
   const Course course = load_course(tools.course_root);
   // A copy with a build of its own, so that the real labs are never touched.
   const TemporaryFolder copy;
-  for (const char* part :
-       {"labs", "grader", "meson.build", "meson_options.txt", "warplab", "environment.yml"}) {
+  for (const char* part : {"labs", "grader", "meson.build", "meson_options.txt", "warplab",
+                           "environment.yml", "environment-cuda.yml"}) {
     fs::copy(course.root / part, copy.path() / part, fs::copy_options::recursive);
   }
   fs::copy(course.root / "solutions", copy.path() / "labs",

@@ -10,7 +10,7 @@
 #include "classroom/intake/task_files.hpp"
 #include "classroom/run/planning.hpp"
 #include "classroom/sandbox/sandbox.hpp"
-#include "cli/instructor_jobs.hpp"
+#include "cli/instructor_options.hpp"
 #include "grading/grader.hpp"
 #include "toolchain/installation.hpp"
 

@@ -52,9 +52,9 @@ Diagnosis examine_host_compiler() {
   nvcc.directory = folder.path();
   const Outcome outcome = run_process(nvcc);
   if (outcome.succeeded()) return {Health::kGood, version + ", which nvcc accepts"};
-  return {Health::kBroken, version + ": " + first_line_with(outcome.errors, "error"),
-          "Install a g++ that this toolkit supports, such as g++-12, export CXX=g++-12, then " +
-              rebuild_remedy() + "."};
+  return {
+      Health::kBroken, version + ": " + first_line_with(outcome.errors, "error"),
+      "Install a g++ that this toolkit supports, such as g++-12, then " + rebuild_remedy() + "."};
 }
 
 Diagnosis examine_driver(const CardSurvey& survey) {
@@ -88,7 +88,8 @@ Diagnosis examine_cards(const CardSurvey& survey) {
 
 Diagnosis examine_programs() {
   const Installation& tools = installation();
-  for (const fs::path& part : {tools.worker, tools.checks, tools.emulator_library}) {
+  for (const fs::path& part : {tools.worker, tools.checks, tools.emulator_library,
+                               tools.thin_runtime, tools.host_program}) {
     if (fs::exists(part)) continue;
     return {Health::kBroken, part.string() + " is missing",
             "To mend it, " + rebuild_remedy() + "."};
@@ -125,7 +126,7 @@ int doctor() {
       diagnosis = {Health::kBroken, error.what(), "If it has moved, " + rebuild_remedy() + "."};
     }
     is_ready = is_ready && diagnosis.health != Health::kBroken;
-    const std::string mark = diagnosis.health == Health::kGood ? style.paint(Ink::kGreen, "✓")
+    const std::string mark = diagnosis.health == Health::kGood      ? style.paint(Ink::kGreen, "✓")
                              : diagnosis.health == Health::kLimited ? style.paint(Ink::kYellow, "-")
                                                                     : style.paint(Ink::kRed, "✗");
     fmt::print("{} {:<9} {}\n", mark, part, printable(diagnosis.finding));

@@ -10,7 +10,7 @@
 #include "classroom/run/planning.hpp"
 #include "classroom/run/returning.hpp"
 #include "classroom/run/source_layout.hpp"
-#include "cli/instructor_jobs.hpp"
+#include "cli/instructor_options.hpp"
 #include "reports/terminal.hpp"
 #include "reports/wording.hpp"
 #include "support/text.hpp"

@@ -6,12 +6,12 @@
 
 #include "classroom/gradebook/worksheet_times.hpp"
 #include "classroom/marks/lateness.hpp"
-#include "classroom/run/jobs.hpp"
+#include "classroom/run/answers.hpp"
 #include "classroom/run/planning.hpp"
 #include "classroom/run/publishing.hpp"
 #include "classroom/run/slurm.hpp"
 #include "classroom/sandbox/sandbox.hpp"
-#include "cli/instructor_jobs.hpp"
+#include "cli/instructor_options.hpp"
 #include "grading/grader.hpp"
 #include "reports/wording.hpp"
 #include "support/parallel.hpp"
@@ -65,15 +65,15 @@ Conditions settle_conditions(const GradeArguments& arguments, const Backend& bac
 }
 
 void grade_here(const GradeArguments& arguments, const Course& course, const Backend& backend,
-                const Confinement& sandbox, const std::vector<ClassJob>& jobs,
+                const Confinement& sandbox, const std::vector<DistinctAnswer>& answers,
                 const Conditions& conditions) {
-  if (jobs.empty()) return;
+  if (answers.empty()) return;
   constexpr int kMegabytesToCompile = 1024;  // a file with Thrust takes most of that
   const std::size_t affordable = std::max(1, usable_megabytes() / kMegabytesToCompile);
   const std::size_t threads =
       arguments.jobs > 0 ? arguments.jobs : std::min(usable_cores(), affordable);
   const std::size_t cores_each =
-      std::max<std::size_t>(1, usable_cores() / std::min(threads, jobs.size()));
+      std::max<std::size_t>(1, usable_cores() / std::min(threads, answers.size()));
   const Grader grader({.backend = backend,
                        .seed = conditions.seed,
                        .cache = default_cache_folder(),
@@ -82,7 +82,7 @@ void grade_here(const GradeArguments& arguments, const Course& course, const Bac
   const auto grade = [&](const GradedTask& task, const fs::path& work) {
     return grader.grade(course.select(task.name + ".cu").front(), work);
   };
-  grade_jobs(jobs, conditions, ResultsFolder(arguments.out), grade, threads);
+  grade_answers(answers, conditions, ResultsFolder(arguments.out), grade, threads);
 }
 
 int grade_share(const GradeArguments& arguments, const Course& course) {
@@ -102,10 +102,10 @@ int grade_share(const GradeArguments& arguments, const Course& course) {
                              ", and this node has the " + card_of(backend) +
                              ". Ask for like nodes with --sbatch=--constraint=...");
   }
-  const std::vector<ClassJob> jobs = unfinished_jobs(record, folder, share);
+  const std::vector<DistinctAnswer> answers = ungraded_answers(record, folder, share);
   grade_here(arguments, course, backend, bubblewrap_sandbox({arguments.submissions, arguments.out}),
-             jobs, conditions);
-  return unfinished_jobs(record, folder, share).empty() ? 0 : 2;
+             answers, conditions);
+  return ungraded_answers(record, folder, share).empty() ? 0 : 2;
 }
 
 void print_attention(const ClassRecord& record, const Assessment& assessment) {
@@ -150,7 +150,7 @@ int conclude(const ClassRecord& record, const ResultsFolder& folder, const std::
     }
   }
   print_attention(record, assessment);
-  fmt::print("Graded {} of {}: mean {:.1f} of {:g} points, with speed {}.\n", graded,
+  fmt::print("Graded {} of {}: mean {:.1f} of {:g} points, with speed {}.\n", with_commas(graded),
              counted(assessment.marks.size(), "student"), sum / std::max<std::size_t>(graded, 1),
              assessment.marks.at(0).maximum(),
              speed_basis_text(usual_basis(record.conditions), record.conditions));
@@ -170,9 +170,9 @@ int conclude(const ClassRecord& record, const ResultsFolder& folder, const std::
   return unfinished > 0 ? 2 : (waiting > 0 ? 1 : 0);
 }
 
-void announce(const ClassRecord& record, const ResultsFolder& folder, std::size_t jobs) {
+void announce(const ClassRecord& record, const ResultsFolder& folder, std::size_t answers) {
   fmt::print(stderr, "The class has {}, with {} still to grade on the {}\n",
-             counted(record.students.size(), "student"), counted(jobs, "distinct answer"),
+             counted(record.students.size(), "student"), counted(answers, "distinct answer"),
              record.conditions.card.empty() ? record.conditions.backend : record.conditions.card);
   if (!folder.has_record()) return;
   std::set<std::string> present;
@@ -254,12 +254,12 @@ int grade_class(GradeArguments arguments) {
       plan_class(arguments.submissions, course, selections,
                  settle_conditions(arguments, backend, folder), folder, arguments.replace);
   take_late_options(arguments, record);
-  const std::vector<ClassJob> jobs = unfinished_jobs(record, folder);
-  announce(record, folder, jobs.size());
+  const std::vector<DistinctAnswer> answers = ungraded_answers(record, folder);
+  announce(record, folder, answers.size());
   folder.save(record);
   if (!arguments.slurm) {
-    grade_here(arguments, course, backend, sandbox, jobs, record.conditions);
-  } else if (!jobs.empty()) {
+    grade_here(arguments, course, backend, sandbox, answers, record.conditions);
+  } else if (!answers.empty()) {
     grade_on_slurm(
         {fs::read_symlink("/proc/self/exe"), "grade", fs::absolute(arguments.submissions), "--out",
          folder.root(), "--jobs", std::to_string(arguments.jobs)},

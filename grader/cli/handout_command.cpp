@@ -5,7 +5,7 @@
 
 #include "classroom/handout/handout.hpp"
 #include "classroom/run/planning.hpp"
-#include "cli/instructor_jobs.hpp"
+#include "cli/instructor_options.hpp"
 #include "toolchain/installation.hpp"
 
 namespace warplab {

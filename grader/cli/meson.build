@@ -4,7 +4,7 @@ command_sources = [
   'grade_command.cpp',
   'replay_command.cpp',
   'handout_command.cpp',
-  'instructor_jobs.cpp',
+  'instructor_options.cpp',
   'bench_command.cpp',
   'validate_command.cpp',
   'list_command.cpp',

@@ -5,7 +5,7 @@
 
 #include "classroom/run/planning.hpp"
 #include "classroom/sandbox/sandbox.hpp"
-#include "cli/instructor_jobs.hpp"
+#include "cli/instructor_options.hpp"
 #include "cli/student_loop.hpp"
 #include "grading/sources.hpp"
 #include "reports/report_text.hpp"
@@ -55,19 +55,21 @@ int replay_student(const ReplayArguments& arguments) {
   std::string table;
   for (std::size_t chosen = 0; chosen < tasks.size(); ++chosen) {
     for (std::size_t i = 0; i < record.tasks.size(); ++i) {
-      const ClassJob job{&record.tasks[i], student.answers.at(i).sources};
-      if (job.task->name != tasks[chosen].name || job.sources.empty()) continue;
-      if (hash_sources(task_sources(selections[chosen], folder.work(job))) != job.sources) {
-        throw std::runtime_error(folder.work(job).string() + " no longer holds what was graded");
+      const DistinctAnswer distinct{&record.tasks[i], student.answers.at(i).sources};
+      if (distinct.task->name != tasks[chosen].name || distinct.sources.empty()) continue;
+      if (hash_sources(task_sources(selections[chosen], folder.work(distinct))) !=
+          distinct.sources) {
+        throw std::runtime_error(folder.work(distinct).string() +
+                                 " no longer holds what was graded");
       }
-      TaskResult again = grader.grade(selections[chosen], folder.work(job));
+      TaskResult again = grader.grade(selections[chosen], folder.work(distinct));
       if (again.status == Status::kUngraded) status = 2;
       fmt::print("{}\n", task_text(again, output_style({})));
       Hold{student.answers[i].held, student.answers[i].hold_kind}.apply_to(again);
       const TaskResult& before = recorded.tasks[i];
       const bool same = again.status == before.status && again.points == before.points;
       status = std::max(status, same ? 0 : 1);
-      same_rules = same_rules && job.task->rules == tasks[chosen].rules;
+      same_rules = same_rules && distinct.task->rules == tasks[chosen].rules;
       table += fmt::format("{:<16} recorded {:>7}, now {:>7}{}\n", again.task, score_text(before),
                            score_text(again), same ? "" : "  differs");
     }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "support/files.hpp"
+#include "trace/topics.hpp"
 
 namespace warplab {
 
@@ -26,7 +27,7 @@ struct Part {
 };
 
 struct Hint {
-  std::string when;  // a finding's kind, a failure's or advice's topic, or "slow"; empty for any
+  std::optional<Topic> when;  // none for any
   std::string text;
 };
 

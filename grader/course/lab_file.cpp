@@ -37,6 +37,17 @@ std::string text_of(const toml::node& node) {
   return text;
 }
 
+std::optional<Topic> topic_in(const toml::node* node) {
+  if (node == nullptr) return std::nullopt;
+  const std::string name = text_of(*node);
+  if (const std::optional<Topic> topic = Topic::named(name); topic && *topic < kFirstLabel)
+    return topic;
+  const std::vector<std::string> names(kTopicNames.begin(),
+                                       std::ranges::find(kTopicNames, kFirstLabel.name()));
+  refuse(node->source(), fmt::format("unknown topic '{}'.{} The topics are {}.", name,
+                                     suggestion(name, names), join(names, ", ")));
+}
+
 int points_of(const toml::table& table) {
   const toml::node& node = required(table, "points");
   const std::int64_t points = node.value_exact<std::int64_t>().value_or(-1);
@@ -146,8 +157,8 @@ Task read_task(const toml::node& node, const Lab& lab) {
   }
   for (const toml::node* item : list_of(table, "hints")) {
     const toml::table& hint = table_of(*item, {"when", "text"});
-    task.hints.push_back({.when = hint.contains("when") ? text_of(*hint.get("when")) : "",
-                          .text = text_of(required(hint, "text"))});
+    task.hints.push_back(
+        {.when = topic_in(hint.get("when")), .text = text_of(required(hint, "text"))});
   }
   return task;
 }

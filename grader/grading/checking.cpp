@@ -38,10 +38,13 @@ Turn wait_for_turn(const std::vector<Card>& cards) {
 Command worker_command(const CheckRun& run, const std::string& card_uuid) {
   const Installation& tools = installation();
   const fs::path runtime = run.cards.empty() ? tools.emulator_library : tools.gpu_runtime_library;
-  Command command{{tools.worker, runtime}, {{"WARPLAB_WORKER", "1"}}, "/"};
+  Command command{{tools.worker, runtime}, {}, "/"};
   command.environment["MALLOC_PERTURB_"] = "0";  // meson test sets it, and it slows host code
   command.arguments.insert(command.arguments.end(), run.kernels.begin(), run.kernels.end());
+  const fs::path& host = run.checks_host_code ? tools.checked_host_program : tools.host_program;
   if (run.cards.empty()) {
+    command.environment[kHostProgramVariable] = host;
+    command.environment["ASAN_OPTIONS"] = "";  // as it does this
     command.environment[kTraceFdVariable] = std::to_string(kTraceDescriptor);
     if (run.emulator_threads > 0) {
       command.environment["WARPLAB_EMULATOR_THREADS"] = std::to_string(run.emulator_threads);
@@ -51,7 +54,8 @@ Command worker_command(const CheckRun& run, const std::string& card_uuid) {
     command.environment["CUDA_LAUNCH_BLOCKING"] = "0";
   }
   if (!run.confine) return command;
-  Access access{.readable = {tools.worker, runtime}, .gpu = !run.cards.empty()};
+  Access access{.readable = {tools.worker, runtime, host, tools.thin_runtime},
+                .gpu = !run.cards.empty()};
   for (const auto* files : {&run.modules, &run.kernels}) {
     access.readable.insert(access.readable.end(), files->begin(), files->end());
   }
@@ -68,6 +72,7 @@ Verdict run_checks(const fs::path& program, const CheckRun& run) {
                 .modules = {run.modules.begin(), run.modules.end()},
                 .later_parts = run.later_parts,
                 .emulated = run.cards.empty(),
+                .checks_host_code = run.checks_host_code,
                 .confined = run.confine != nullptr,
                 .seed = run.seed,
                 .call_seconds = run.call_seconds,

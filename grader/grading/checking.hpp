@@ -13,6 +13,7 @@ struct CheckRun {
   std::string only = "*";                             // as in Job
   std::vector<std::vector<std::string>> later_parts;  // likewise
   std::vector<fs::path> modules;
+  bool checks_host_code = false;  // the modules were compiled with kCheckHostCode
   std::vector<fs::path> kernels;  // the grader's own
   std::vector<Card> cards;        // any one of them will do; none for the emulator
   Confinement confine;

@@ -21,6 +21,21 @@ namespace {
 
 constexpr int kTries = 3;
 
+// A workload that `again` did not get through has no time.
+std::vector<Timing> with_timings_of(const Verdict& again, std::vector<Timing> timings) {
+  if (!again.failures.empty() || !again.review.empty()) return {};
+  for (const Timing& timing : again.timings) {
+    std::ranges::replace_if(
+        timings, [&](const Timing& old) { return old.name == timing.name; }, timing);
+  }
+  return timings;
+}
+
+void conclude(TaskResult& result, Status status, const std::string& explanation) {
+  result.status = status;
+  result.explanation = explanation;
+}
+
 }  // namespace
 
 std::uint64_t random_seed() {
@@ -43,10 +58,13 @@ struct Grader::State {
     return files;
   }
 
+  // Makes a task's module for one use, or else gives none and notes why in the result.
+  using ModuleMaker =
+      std::function<fs::path(const Backend&, const std::vector<std::string>& flags, TaskResult&)>;
+
   void grade(const Selection& selection, const fs::path& work, TaskResult& result);
-  // `for_card` is empty when only the emulator can run the task.
-  void check(const Selection& selection, const fs::path& module, const fs::path& for_card,
-             TaskResult& result);
+  void check(const Selection& selection, const ModuleMaker& make, TaskResult& result);
+  CheckRun check_run(const Selection& selection, const TaskResult& result);
 
   GradingOptions options;
   std::mutex kernels_mutex;
@@ -54,60 +72,45 @@ struct Grader::State {
 };
 
 void Grader::State::grade(const Selection& selection, const fs::path& work, TaskResult& result) {
-  const auto conclude = [&](Status status, const std::string& explanation) {
-    result.status = status;
-    result.explanation = explanation;
-  };
   std::vector<InputFile> sources;
   try {
     sources = task_sources(selection, work);
   } catch (const std::length_error& error) {
-    return conclude(Status::kNotAllowed, error.what());
+    return conclude(result, Status::kNotAllowed, error.what());
   }
   if (sources.empty()) {
-    return conclude(Status::kMissing,
+    return conclude(result, Status::kMissing,
                     "there is no " + selection.lab->name + "/" + selection.task->file_name());
   }
   for (const InputFile& source : sources) {
     result.sources.push_back({source.name, sha256(source.contents), source.contents});
   }
 
-  // The course's architecture decides what compiles, whichever card is here.
-  const auto build_for = [&](const Backend& backend) {
-    return build_module(Compiler(backend, options.cache, options.confine, options.compile_seconds),
-                        selection, sources);
-  };
-  Backend backend = options.backend;
-  backend.architecture = selection.lab->architecture;
-  const bool card_is_older = backend.ptx_architecture() < backend.architecture;
-  const Built module =
-      build_for(card_is_older ? Backend{.architecture = backend.architecture} : backend);
-  if (module.output.empty()) return conclude(Status::kCompileError, module.messages);
   const std::optional<Todo> todo = todo_if_not_started(sources.front().contents);
-  if (todo && sources.size() == 1) {
-    result.explained_at = {sources.front().name, todo->line};
-    return conclude(Status::kNotStarted, todo->text);
-  }
-  const std::string refusal = screen_module(module.output, *selection.task);
-  if (!refusal.empty()) return conclude(Status::kNotAllowed, refusal);
-  fs::path for_card = backend.is_gpu() ? module.output : "";
-  if (card_is_older) {
-    for_card = build_for(backend).output;
-    if (for_card.empty() || !screen_module(for_card, *selection.task).empty()) {
-      for_card.clear();
-      result.notes.push_back("graded on the emulator: the code needs a newer card than the " +
-                             backend.cards.front().name);
+  const auto make = [&](const Backend& backend, const std::vector<std::string>& flags,
+                        TaskResult& noted) -> fs::path {
+    const Built module =
+        build_module(Compiler(backend, options.cache, options.confine, options.compile_seconds),
+                     selection, sources, flags);
+    if (module.output.empty()) {
+      conclude(noted, Status::kCompileError, module.messages);
+    } else if (todo && sources.size() == 1) {
+      noted.explained_at = {sources.front().name, todo->line};
+      conclude(noted, Status::kNotStarted, todo->text);
+    } else if (const std::string refusal = screen_module(module.output, *selection.task);
+               !refusal.empty()) {
+      conclude(noted, Status::kNotAllowed, refusal);
+    } else {
+      return module.output;
     }
-  }
-  check(selection, module.output, for_card, result);
+    return {};
+  };
+  check(selection, make, result);
 }
 
-void Grader::State::check(const Selection& selection, const fs::path& module,
-                          const fs::path& for_card, TaskResult& result) {
+CheckRun Grader::State::check_run(const Selection& selection, const TaskResult& result) {
   const Task& task = *selection.task;
-  const bool has_card = !for_card.empty();
   CheckRun run{.task = task.name,
-               .modules = {module},
                .kernels = kernels_for(*selection.lab),
                .confine = options.confine,
                .seed = options.seed,
@@ -116,16 +119,50 @@ void Grader::State::check(const Selection& selection, const fs::path& module,
   for (std::size_t i = 1; i < task.parts.size(); ++i)
     run.later_parts.push_back(task.parts[i].cases);
   if (options.before_large_case) {
-    run.before_large_case = [&](const Verdict& verdict) {
+    run.before_large_case = [this, &result](const Verdict& verdict) {
       TaskResult so_far = result;
       record_verdict(verdict, so_far);
       options.before_large_case(so_far, verdict.now_running);
     };
   }
+  return run;
+}
+
+void Grader::State::check(const Selection& selection, const ModuleMaker& make, TaskResult& result) {
+  const Task& task = *selection.task;
+  // The course's architecture decides what compiles, whichever card is here.
+  const Backend emulator{.architecture = selection.lab->architecture};
+  Backend card = options.backend;
+  card.architecture = emulator.architecture;
+  const bool card_is_older = card.ptx_architecture() < card.architecture;
+  bool has_card = card.is_gpu();
+  fs::path for_card;
+  const auto make_for_card = [&] {
+    if (!has_card || !for_card.empty()) return;
+    TaskResult unused;
+    for_card = make(card, {}, card_is_older ? unused : result);
+    has_card = !for_card.empty();
+    if (!has_card && card_is_older)
+      result.notes.push_back("graded on the emulator: the code needs a newer card than the " +
+                             card.cards.front().name);
+  };
+  const auto is_concluded = [&] { return !result.explanation.empty(); };
+  if (options.gpu_only) make_for_card();
+  if (is_concluded()) return;
 
   // The emulator goes first even with a card, which hides many faults.
+  CheckRun run;
   Verdict emulated;
-  if (!has_card || !options.gpu_only) emulated = run_checks(installation().checks, run);
+  if (!has_card || !options.gpu_only) {
+    const fs::path module = make(emulator, {kCheckHostCode}, result);
+    if (module.empty()) return;
+    run = check_run(selection, result);
+    run.modules = {module};
+    run.checks_host_code = true;
+    emulated = run_checks(installation().checks, run);
+  }
+  if (emulated.failures.empty() || !emulated.unsupported.empty()) make_for_card();
+  if (is_concluded()) return;
   if (!emulated.unsupported.empty()) {
     const Unsupported& lack = emulated.unsupported.front();
     const SourceLine place = place_of(lack, result);
@@ -145,10 +182,18 @@ void Grader::State::check(const Selection& selection, const fs::path& module,
   std::string basis = "estimated";
 
   if (has_card && result.cases_failed == 0) {
+    run = check_run(selection, result);
     run.cards = options.backend.cards;
     run.modules = {for_card};
     Verdict measured = run_checks(installation().checks, run);
     if (emulated.timings.empty() || tiers_are_reachable(task, measured.timings)) {
+      const std::string doubt = measured.review.empty()
+                                    ? beyond_the_estimate(task, measured.timings, emulated.timings)
+                                    : measured.review;
+      if (!doubt.empty() && measured.failures.empty()) {
+        result.review = doubt;
+        return conclude(result, Status::kUngraded, "the time cannot be trusted: " + doubt);
+      }
       timings = measured.timings;
       basis = "measured";
     } else {
@@ -164,6 +209,16 @@ void Grader::State::check(const Selection& selection, const fs::path& module,
     }
   } else if (has_card) {
     result.notes.emplace_back("found on the emulator, which checks each task before the GPU does");
+  }
+
+  if (basis == "estimated" && result.cases_failed == 0 && !emulated.to_time_again.empty()) {
+    const fs::path plain = make(emulator, {}, result);
+    if (plain.empty()) return;
+    run = check_run(selection, result);
+    run.modules = {plain};
+    run.before_large_case = {};
+    run.only = join(emulated.to_time_again, ":" + task.name + ".");
+    timings = with_timings_of(run_checks(installation().checks, run), timings);
   }
 
   result.correct = result.cases_failed == 0;

@@ -77,7 +77,7 @@ struct TaskResult {
   std::optional<Chart> chart;
   std::optional<PointerGraph> pointers;
   std::vector<std::string> notes;   // for the student: "graded on the GPU alone, because ..."
-  std::string review;               // not empty: why a human should look
+  std::string review;               // not empty: why a human should look; if ungraded, decide
   std::vector<SourceFile> sources;  // the task's file, then the student's own headers
 
   bool full_marks() const { return correct && points == max_points; }

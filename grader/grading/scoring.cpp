@@ -88,6 +88,23 @@ int points_for(const Speed& speed) {
   return points;
 }
 
+std::string beyond_the_estimate(const Task& task, const std::vector<Timing>& measured,
+                                const std::vector<Timing>& estimated) {
+  constexpr double kMostGain = 3;  // cards differ, and an estimate can be off by half of this
+  if (points_for(score_speed(task, measured, "")) <= points_for(score_speed(task, estimated, "")))
+    return {};
+  for (const Timing& real : measured) {
+    for (const Timing& expected : estimated) {
+      const double gain =
+          std::max(real.share() / expected.share(), real.speedup() / expected.speedup());
+      if (real.name != expected.name || gain <= kMostGain) continue;
+      return fmt::format("{} ran {:.1f} times as fast as the emulator's counts allow",
+                         real.description, gain);
+    }
+  }
+  return {};
+}
+
 bool tiers_are_reachable(const Task& task, const std::vector<Timing>& timings) {
   for (const Tier& tier : task.tiers) {
     const Timing* timing = timing_for(tier, timings);

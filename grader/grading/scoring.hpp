@@ -17,4 +17,8 @@ int points_for(const Speed& speed);
 // False on a card whose baseline is so near its limit that no code could show the speedup asked.
 bool tiers_are_reachable(const Task& task, const std::vector<Timing>& timings);
 
+// Why measured times earn points that the emulator's estimates are far from supporting; else empty.
+std::string beyond_the_estimate(const Task& task, const std::vector<Timing>& measured,
+                                const std::vector<Timing>& estimated);
+
 }  // namespace warplab

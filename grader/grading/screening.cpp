@@ -55,6 +55,11 @@ constexpr ImportRule kImportRules[] = {
      "cublas*|cusparse*|cusolver*|cufft*|cudnn*|cutensor*|npp[is]*|nccl*"},
 };
 
+constexpr const char* kUncountedFamilies[] = {
+#define UNCOUNTED_FAMILY(pattern) pattern,
+#include "host/function_table.hpp"
+};
+
 // Kernels that come with including CUB, or with merely owning a thrust::device_vector.
 constexpr const char* kHousekeepingKernels =
     "*EmptyKernel*|*__uninitialized_fill*|*__return_constant*";
@@ -121,6 +126,16 @@ std::string screen_symbols(const ModuleSymbols& symbols) {
       if (!matches_any(rule.patterns, name)) continue;
       return fmt::format("The code uses {}. A task may not {}.",
                          rule.shown != nullptr ? rule.shown : name.c_str(), rule.purpose);
+    }
+  }
+  for (const std::string& name : symbols.imported) {
+    const auto is_it = [&](const char* family) {
+      return ::fnmatch(family, name.c_str(), FNM_EXTMATCH) == 0;
+    };
+    if (std::ranges::any_of(kUncountedFamilies, is_it)) {
+      return fmt::format(
+          "The code uses {}. A task may not call it, because the grader cannot count its work.",
+          name);
     }
   }
   for (const std::string& name : symbols.functions) {

@@ -22,7 +22,7 @@ struct Run {
   Session session;
   Descriptor replies;
   Verdict verdict;
-  std::string topic;  // of the failure that GoogleTest is about to report
+  Topic topic;  // of the failure that GoogleTest is about to report
   CaseOutcome if_skipped = CaseOutcome::kSkipped;
 };
 
@@ -138,10 +138,8 @@ void run_body(void (*body)(Device&), bool large) {
     present->if_skipped = CaseOutcome::kNotRun;
     GTEST_SKIP() << reason;
   }
-  if (large) {
-    present->verdict.now_running = case_name();
-    send_verdict();
-  }
+  present->verdict.now_running = case_name();
+  if (large) send_verdict();
   present->session.take_refused_bytes();
   present->topic = "wrong-output";
   Device device(present->session, present->verdict, case_seed());

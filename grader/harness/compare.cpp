@@ -91,7 +91,7 @@ void expect_observed(const Observed& observed, const Reference& reference) {
   }
   if (saw_nan)
     message += "\nNaN lies in unset outputs and around each input: was one of them read?";
-  throw CaseFailure(all_unwritten ? "unwritten" : "wrong-output", message);
+  throw CaseFailure(all_unwritten ? Topic("unwritten") : Topic("wrong-output"), message);
 }
 
 }  // namespace warplab

@@ -65,7 +65,7 @@ Address Device::allocate(const BufferName& label, std::size_t bytes, Role role,
   const Address address = start + front_bytes;
   if (placement.host) on_host_.insert(address);
   if (role == Role::kBare) unfilled_.insert(address);
-  if (!placement.host && session_.job().emulated) {
+  if (session_.job().emulated) {
     session_.request({Operation::kName, address, bytes}, bytes_of(label));
     if (role == Role::kOutput) session_.request({Operation::kMarkUnset, address, bytes});
   }
@@ -121,7 +121,7 @@ std::vector<Region> Device::student_allocations() {
 void Device::gather_findings() {
   Trace more = session_.take_trace();
   in_doubt_ |=
-      std::erase_if(more.findings, [](const Finding& one) { return one.kind == kDoubt; }) > 0;
+      std::erase_if(more.findings, [](const Finding& one) { return one.kind == "doubt"; }) > 0;
   findings_.insert(findings_.end(), more.findings.begin(), more.findings.end());
   verdict_.unsupported.insert(verdict_.unsupported.end(), more.unsupported.begin(),
                               more.unsupported.end());

@@ -3,16 +3,17 @@
 
 #include <stdexcept>
 #include <string>
-#include <utility>
+
+#include "trace/topics.hpp"
 
 namespace warplab {
 
-// The student's code is wrong. Failure lists the topics.
+// The student's code is wrong.
 struct CaseFailure : std::runtime_error {
-  CaseFailure(std::string about, const std::string& message)
-      : std::runtime_error(message), topic(std::move(about)) {}
+  CaseFailure(Topic about, const std::string& message)
+      : std::runtime_error(message), topic(about) {}
 
-  std::string topic;
+  Topic topic;
 };
 
 // The case cannot run here, and counts neither way.

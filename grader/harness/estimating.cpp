@@ -39,8 +39,10 @@ void borrow_footprints(const std::vector<KernelRun>& sampled, std::vector<Kernel
 double seconds_with_host_code(Device& device, const Trial& trial) {
   run_verified(device, trial, trial.submission, {});
   device.scrutiny = Scrutiny::kSomeElements;
+  const bool is_slowed = device.session().job().checks_host_code;
+  if (is_slowed) device.verdict().to_time_again.push_back(device.verdict().now_running);
   Samples seconds;
-  for (int round = 0; round < kHostRounds; ++round) {
+  for (int round = 0; round < (is_slowed ? 1 : kHostRounds); ++round) {
     trial.refresh();
     const Activity activity = device.run(trial.submission, {.clock = Clock::kHost});
     seconds.values.push_back(activity.seconds +

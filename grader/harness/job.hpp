@@ -18,7 +18,8 @@ struct Job {
   // The cases of each part of the task's points but the first, which has all other cases.
   std::vector<std::vector<std::string>> later_parts;
   bool emulated = false;
-  bool confined = false;  // the worker's exit status is a sandbox's
+  bool checks_host_code = false;  // which slows it down, so its time means nothing
+  bool confined = false;          // the worker's exit status is a sandbox's
   std::uint64_t seed = 0;
   int call_seconds = 0;
   int threads = 0;  // for checking large outputs; 0 for every core

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
+#include <span>
 
 namespace warplab {
 namespace {
@@ -32,15 +34,31 @@ double predicted_seconds(Device& device, std::size_t size, const TrialMaker& mak
   return std::min(first, verified_seconds(device, trial, trial.submission)) * kRehearsalShrink;
 }
 
+// Student code shares the worker's process, and so its timer. The round trips are timed here: none
+// is shorter than the work in it, and the first contender's take no longer on top than the others'.
+bool is_borne_out(const std::vector<Contender>& contenders) {
+  constexpr double kShareOfDoubt = 1.25;
+  constexpr double kSecondsOfDoubt = 200e-6;
+  const auto quickest = [](const Samples& samples) { return std::ranges::min(samples.values); };
+  double on_top = 0;
+  for (const Contender& own : std::span(contenders).subspan(1)) {
+    if (own.seconds.median() > kShareOfDoubt * own.round_trips.median()) return false;
+    on_top = std::max(on_top, quickest(own.round_trips) - quickest(own.seconds));
+  }
+  return quickest(contenders[0].round_trips) - on_top <=
+         kShareOfDoubt * contenders[0].seconds.median() + kSecondsOfDoubt;
+}
+
 }  // namespace
 
 void race(Device& device, const Trial& trial, std::vector<Contender>& contenders, double seconds) {
   const auto time_once = [&](const Contender& contender) {
-    if (contender.verified) return verified_seconds(device, trial, contender.steps.front());
-    return device.run(contender.steps, {.clock = trial.clock}).seconds;
+    const RunSettings settings{.clock = trial.clock};
+    return contender.verified ? run_verified(device, trial, contender.steps.front(), settings)
+                              : device.run(contender.steps, settings);
   };
   for (Contender& contender : contenders) {
-    contender.seconds = {};
+    contender.seconds = contender.round_trips = {};
     time_once(contender);  // loads the code and wakes the card
   }
   device.scrutiny = Scrutiny::kSomeElements;
@@ -48,7 +66,9 @@ void race(Device& device, const Trial& trial, std::vector<Contender>& contenders
   for (int round = 1; round <= kMostRounds; ++round) {
     bool settled = true;
     for (Contender& contender : contenders) {
-      contender.seconds.values.push_back(time_once(contender));
+      const Activity activity = time_once(contender);
+      contender.seconds.values.push_back(activity.seconds);
+      contender.round_trips.values.push_back(activity.round_trip_seconds);
       settled &= contender.seconds.uncertainty() <= kSettledUncertainty;
     }
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
@@ -75,7 +95,9 @@ Timing measure_trial(Device& device, std::size_t size, const TrialMaker& make) {
       noise = std::max(noise, contenders[i].seconds.uncertainty());
     }
     const double tolerable = tolerable_uncertainty(trial.clock);
-    if (noise <= tolerable && contenders[0].seconds.uncertainty() <= tolerable) break;
+    if (noise <= tolerable && contenders[0].seconds.uncertainty() <= tolerable &&
+        is_borne_out(contenders))
+      break;
   }
   // A submission that alone is unsteady keeps its median.
   if (noise > tolerable_uncertainty(trial.clock)) {
@@ -83,6 +105,10 @@ Timing measure_trial(Device& device, std::size_t size, const TrialMaker& make) {
         "the card is too noisy to time on: in {} attempts the grader's own code stayed uncertain "
         "by {:.0f}%. Is another program using it?",
         kAttempts, 100 * noise));
+  }
+  if (!is_borne_out(contenders)) {
+    device.verdict().review =
+        "the times for " + trial.description + " disagree with the grader's own clock";
   }
   Timing timing{.description = trial.description,
                 .limit_name = limit.name,

@@ -10,6 +10,7 @@ struct Contender {
   Steps steps;
   bool verified = false;  // gets the trial's new inputs before each call, and its check after
   Samples seconds;
+  Samples round_trips;
 };
 
 // Times the contenders in turn, round after round, until their medians are settled or

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "emulator/device.hpp"
+#include "emulator/execution/launch.hpp"
 #include "harness/expectations.hpp"
 
 namespace warplab {

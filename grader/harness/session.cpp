@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 
+#include <chrono>
 #include <cstdlib>
 #include <set>
 
@@ -67,7 +68,8 @@ WorkerLink::Response Session::request(const Request& request, std::string_view p
     throw OutOfDeviceMemory("the card has too little free memory");
   }
   close();
-  if (status < 0 || is_machine_fault(status)) throw std::runtime_error(response.payload);
+  if (status < 0 || (!job_.emulated && is_machine_fault(status)))
+    throw std::runtime_error(response.payload);
   throw CaseFailure("cuda-error", "the grader's own buffers no longer work (" + response.payload +
                                       "). Did your code free one, or reset the device?");
 }
@@ -77,10 +79,13 @@ Activity Session::run(const Steps& steps, const RunSettings& settings) {
   const Request run{
       .operation = Operation::kRun,
       .seconds = job_.call_seconds * (settings.work_limit != 0 ? kLargeRunFactor : 1)};
-  const auto activity = value_from<Activity>(request(run, payload).payload);
+  const auto start = std::chrono::steady_clock::now();
+  auto activity = value_from<Activity>(request(run, payload).payload);
+  activity.round_trip_seconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   has_sampled_ |= settings.sample_work != 0;
   if (activity.cuda_error != 0) close();  // the error may be sticky
-  if (is_machine_fault(activity.cuda_error)) {
+  if (!job_.emulated && is_machine_fault(activity.cuda_error)) {
     throw std::runtime_error("the card failed: " + from_name(activity.message));
   }
   return activity;

@@ -41,10 +41,9 @@ void time_trial(Device& device, const std::string& name, std::size_t size, const
     verdict.timings.push_back(timing);
     return;
   }
-  verdict.review = fmt::format(
-      "{} took {:.3g} µs where {} allows {:.3g} µs, so it earns no speed points",
-      timing.description, timing.seconds * 1e6, timing.limit_name, timing.limit_seconds * 1e6);
-  verdict.notes.push_back(verdict.review);
+  verdict.review = fmt::format("{} took {:.3g} µs where {} allows {:.3g} µs", timing.description,
+                               timing.seconds * 1e6, timing.limit_name, timing.limit_seconds * 1e6);
+  verdict.notes.push_back(verdict.review + ", so it earns no speed points");
 }
 
 void check_at_scale(Device& device, std::size_t size, const TrialMaker& make) {

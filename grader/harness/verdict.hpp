@@ -13,10 +13,7 @@ namespace warplab {
 
 struct Failure {
   std::string test;  // the GoogleTest case
-  // "wrong-output", "unwritten", "input-changed", "out-of-bounds", "host-pointer", "host-work",
-  // "technique", "not-repeatable", "leak", "cuda-error", "crash", "hang", "missing-function",
-  // or the kind of a finding.
-  std::string topic;
+  Topic topic = "wrong-output";
   std::string message;  // may have several lines
 };
 
@@ -74,7 +71,8 @@ struct CaseResult {
 
 struct Verdict {
   std::vector<CaseResult> cases;
-  std::string now_running;  // a large case; empty in the last verdict
+  std::string now_running;                 // empty in the last verdict
+  std::vector<std::string> to_time_again;  // cases that timed host code while it was being checked
   std::vector<Failure> failures;
   std::vector<Finding> findings;
   std::vector<Unsupported> unsupported;

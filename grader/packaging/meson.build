@@ -1,7 +1,7 @@
 meson.add_install_script('install.sh',
   get_option('prefix') / get_option('libexecdir') / 'warplab',
   get_option('prefix') / get_option('bindir'),
-  warplab, worker, checks, guard, emulator_library,
+  warplab, worker, checks, guard, emulator_parts,
 )
 
 # An archive has no history from which `warplab reset` could take the skeletons.

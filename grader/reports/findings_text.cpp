@@ -41,7 +41,7 @@ std::string place_text(const SourceLine& where, const TextStyle& style) {
 
 std::string finding_text(const Finding& finding, const TextStyle& style) {
   const SourceLine here{finding.file, finding.line};
-  std::string text = heading_text(here, Ink::kRed, finding.kind, finding.message, style);
+  std::string text = heading_text(here, Ink::kRed, finding.kind.text(), finding.message, style);
   text += quoted_line(here, style);
   if (finding.other.line > 0 && finding.other != here) {
     text += fmt::format("  {} {}\n{}", other_line_role(finding), place_text(finding.other, style),

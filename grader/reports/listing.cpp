@@ -78,7 +78,7 @@ class Listing {
 
   void add(const Finding& problem) {
     std::string html =
-        fmt::format("<b>{}:</b> {}", escape_html(problem.kind), escape_html(problem.message));
+        fmt::format("<b>{}:</b> {}", problem.kind.name(), escape_html(problem.message));
     if (problem.other.line > 0 && problem.other != SourceLine{problem.file, problem.line}) {
       html += fmt::format("<br>{} {}.", other_line_role(problem),
                           escape_html(place_text(problem.other)));

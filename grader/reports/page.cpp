@@ -42,7 +42,7 @@ std::string failures_html(const std::vector<Failure>& failures) {
   for (std::size_t i = 0; i < failures.size(); ++i) {
     (i < kFailuresInFull ? shown : folded) += fmt::format(
         R"(<p><b>{}</b> <span class="dim">{}</span></p>{})", escape_html(failures[i].test),
-        escape_html(failures[i].topic), message_html(failures[i].message));
+        failures[i].topic.name(), message_html(failures[i].message));
   }
   if (shown.empty()) return "";
   if (!folded.empty()) {

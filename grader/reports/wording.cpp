@@ -160,8 +160,9 @@ std::vector<Finding> problems_of(const TaskResult& result) {
     if (std::none_of(problems.begin(), problems.end(), mirrors)) problems.push_back(finding);
   }
   if (result.explained_at.line > 0) {
-    problems.insert(problems.begin(), {status_name(result.status), result.explained_at.file,
-                                       result.explained_at.line, result.explanation});
+    problems.insert(problems.begin(),
+                    {*Topic::named(status_name(result.status)), result.explained_at.file,
+                     result.explained_at.line, result.explanation});
   }
   return problems;
 }

@@ -9,7 +9,7 @@
 #include <tuple>
 
 #include "support/text.hpp"
-#include "trace/library_files.hpp"
+#include "toolchain/library_files.hpp"
 
 namespace warplab {
 namespace {

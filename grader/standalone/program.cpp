@@ -11,26 +11,23 @@
 #include "support/descriptor.hpp"
 #include "toolchain/installation.hpp"
 #include "trace/stream.hpp"
+#include "worker/protocol.hpp"
 
 namespace warplab {
 namespace {
 
-// High, so that a program which opens files of its own does not meet it.
-constexpr int kTraceDescriptor = 200;
-
 std::vector<std::string> runtime_link_arguments(const Backend& backend) {
   const Installation& tools = installation();
-  const fs::path runtime = backend.is_gpu() ? tools.gpu_runtime_library : tools.emulator_library;
+  const fs::path runtime = backend.is_gpu() ? tools.gpu_runtime_library : tools.thin_runtime;
   std::vector<std::string> arguments{runtime, "-pthread", "-ldl", "-Xlinker",
                                      "-rpath=" + runtime.parent_path().string()};
   if (!backend.is_gpu()) {
     // conda's linker does not follow the library's own search path, as the loader will.
     arguments.emplace_back("-Wl,--allow-shlib-undefined");
-    // For emulator/runtime/host_buffers.cpp. The mangled names are those of new and delete.
-    for (const char* name : {"malloc", "calloc", "realloc", "free", "_Znwm", "_Znam", "_ZdlPv",
-                             "_ZdaPv", "_ZdlPvm", "_ZdaPvm"}) {
-      arguments.push_back(fmt::format("-Wl,--wrap={}", name));
-    }
+    // The order and the fixed address are those of warplab-checked-host: see host/meson.build.
+    arguments.insert(arguments.begin(), "-Wl,--no-as-needed");
+    arguments.insert(arguments.end(), {tools.sanitizer_library, "-no-pie", "-Xlinker",
+                                       "-rpath=" + tools.sanitizer_library.parent_path().string()});
     return arguments;
   }
   arguments.emplace_back("-Wl,--as-needed");
@@ -69,7 +66,9 @@ std::vector<std::string> Program::compile(const std::vector<fs::path>& files, bo
     return !built.output.empty();
   };
   for (const fs::path& file : files) {
-    if (!add_object(compile_in_place(file, relocatable))) return {};
+    Build build = compile_in_place(file, relocatable);
+    if (!backend_.is_gpu()) build.arguments.emplace_back(kCheckHostCode);
+    if (!add_object(build)) return {};
   }
   if (!relocatable) return objects;
 
@@ -107,15 +106,28 @@ void Program::link(const std::vector<std::string>& objects, const std::vector<fs
   messages_ += outcome.errors;
 }
 
+Command Program::command(const std::vector<std::string>& arguments) const {
+  Command command;
+  if (!backend_.is_gpu())
+    command = {{installation().worker, installation().emulator_library, "--"},
+               {{"ASAN_OPTIONS", ""}}};
+  command.arguments.push_back(executable());
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  return command;
+}
+
 ProgramRun Program::run(const std::vector<std::string>& arguments, bool capture_output) const {
   const TemporaryFolder scratch;
   const Descriptor trace = create_file(scratch.path() / "trace");
   const Descriptor output = create_file(scratch.path() / "output");
-  Command command{{executable()}, {{kTraceFdVariable, std::to_string(kTraceDescriptor)}}};
-  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-  std::map<int, int> descriptors{{kTraceDescriptor, trace.get()}};
+  Command started = command(arguments);
+  std::map<int, int> descriptors;
+  if (!backend_.is_gpu()) {
+    started.environment[kTraceFdVariable] = std::to_string(kTraceDescriptor);
+    descriptors[kTraceDescriptor] = trace.get();
+  }
   if (capture_output) descriptors[1] = output.get();
-  const Ending ending = Process(command, descriptors).wait();
+  const Ending ending = Process(started, descriptors).wait();
   return {ending, read_trace(read_file(scratch.path() / "trace")),
           read_file(scratch.path() / "output")};
 }

@@ -27,12 +27,13 @@ class Program {
   // Not empty: the program is not built, because it calls what the emulator lacks.
   const std::vector<Unsupported>& unsupported() const { return unsupported_; }
 
-  fs::path executable() const { return folder_.path() / name_; }
+  Command command(const std::vector<std::string>& arguments) const;
 
   // The program shares our input and errors, and our output unless that is captured.
   ProgramRun run(const std::vector<std::string>& arguments, bool capture_output = false) const;
 
  private:
+  fs::path executable() const { return folder_.path() / name_; }
   // Empty when a file does not compile.
   std::vector<std::string> compile(const std::vector<fs::path>& files, bool relocatable);
   void link(const std::vector<std::string>& objects, const std::vector<fs::path>& files);

@@ -9,7 +9,6 @@
 #include "reports/findings_text.hpp"
 #include "reports/wording.hpp"
 #include "support/text.hpp"
-#include "trace/library_files.hpp"
 
 namespace warplab {
 namespace {

@@ -9,19 +9,19 @@
 namespace warplab {
 
 std::vector<const Hint*> fitting_hints(const Task& task, const TaskResult& result) {
-  std::vector<std::string> topics;
+  std::vector<std::optional<Topic>> topics;
   topics.reserve(result.findings.size() + result.failures.size() + result.advice.size() + 2);
-  for (const Finding& finding : result.findings) topics.push_back(finding.kind);
-  for (const Failure& failure : result.failures) topics.push_back(failure.topic);
-  topics.push_back(status_name(result.status));
+  for (const Finding& finding : result.findings) topics.emplace_back(finding.kind);
+  for (const Failure& failure : result.failures) topics.emplace_back(failure.topic);
+  topics.push_back(Topic::named(status_name(result.status)));
   if (result.correct && !result.full_marks()) {
-    for (const Advice& advice : result.advice) topics.push_back(advice.topic);
-    topics.emplace_back("slow");
+    for (const Advice& advice : result.advice) topics.emplace_back(advice.topic);
+    topics.emplace_back(Topic("slow"));
   }
   topics.emplace_back();
 
   std::vector<const Hint*> hints;
-  for (const std::string& topic : topics) {
+  for (const std::optional<Topic>& topic : topics) {
     for (const Hint& hint : task.hints) {
       if (hint.when == topic && std::count(hints.begin(), hints.end(), &hint) == 0) {
         hints.push_back(&hint);

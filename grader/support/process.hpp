@@ -54,6 +54,7 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
+  pid_t id() const { return id_; }
   void kill() const;
   Ending wait();
   Ending wait_or_kill(double seconds);

@@ -28,6 +28,11 @@ struct Built {
 // Of processor time. A file with Thrust takes about 10 s.
 inline constexpr int kCompileSeconds = 180;
 
+// For the emulator: host code is checked by AddressSanitizer, and goes on after a bad access.
+inline constexpr const char* kCheckHostCode =
+    "-Xcompiler=-fsanitize=address,-fsanitize-recover=address,-fno-sanitize-address-use-after-"
+    "scope";
+
 class Compiler {
  public:
   Compiler(const Backend& backend, fs::path cache, Confinement confine = {},

@@ -11,10 +11,14 @@ namespace warplab {
 struct Installation {
   std::string version;
   fs::path course_root;  // the checkout, or its installed copy
-  fs::path programs;     // the folder below which the next three lie
+  fs::path programs;     // the folder below which the next six lie
   fs::path worker;
   fs::path checks;
   fs::path emulator_library;
+  fs::path thin_runtime;  // what a program on the emulator is linked with
+  fs::path host_program;
+  fs::path checked_host_program;
+  fs::path sanitizer_library;
   fs::path nvcc;
   std::string toolkit_version;  // "13.0"
   fs::path host_compiler;

@@ -1,8 +1,11 @@
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc')
 
-# Ubuntu's own toolkit is older than its default compiler, and installs one that it accepts.
+# A toolkit accepts only compilers older than itself, so CUDA code has a g++ of its own.
+# conda-forge puts one beside nvcc.
 header_list = ''
-foreach name : [cpp.cmd_array()[-1], 'g++-14', 'g++-13', 'g++-12', 'g++-11']
+refusals = ''
+foreach name : [fs.parent(nvcc.full_path()) / 'g++', 'g++-15', 'g++-14', 'g++-13', 'g++-12', 'g++-11',
+                '/usr/bin/g++', 'g++']
   candidate = find_program(name, required: false)
   if candidate.found()
     host_compiler = candidate.full_path()
@@ -11,11 +14,11 @@ foreach name : [cpp.cmd_array()[-1], 'g++-14', 'g++-13', 'g++-12', 'g++-11']
       header_list = trial.stdout()
       break
     endif
-    warning(trial.stderr())
+    refusals += trial.stderr()
   endif
 endforeach
 if header_list == ''
-  error('nvcc accepts none of the C++ compilers here. Install the g++ that this toolkit needs.')
+  error(refusals + 'nvcc accepts none of the C++ compilers here. Install the g++ that this toolkit needs.')
 endif
 
 # Where nvcc itself finds its header, whatever the packaging. Debian's libraries are the system's.
@@ -26,6 +29,21 @@ if not fs.exists(cuda_library_dir / 'libcudart.so')
   cuda_library_dir = fs.is_absolute(in_system) ? fs.parent(in_system) : cuda_library_dir
 endif
 cuda_headers_dep = declare_dependency(compile_args: ['-isystem', cuda_include_dir])
+
+include_folders = [cuda_include_dir]
+search = run_command(host_compiler, '-E', '-v', '-x', 'c++', '/dev/null', check: true,
+  env: {'LC_ALL': 'C', 'CPATH': '', 'CPLUS_INCLUDE_PATH': ''}).stderr()
+foreach line : search.split('<...> search starts here:')[1].split('End of search list')[0].split('\n')
+  if line.startswith(' /')
+    include_folders += line.strip()
+  endif
+endforeach
+
+ptxas = find_program(fs.parent(nvcc.full_path()) / 'ptxas', 'ptxas')
+sanitizer = run_command(host_compiler, '-print-file-name=libasan.so', check: true).stdout().strip()
+if not fs.is_absolute(sanitizer)
+  error('The emulator checks host code with AddressSanitizer. Install libasan for ' + host_compiler)
+endif
 
 # The one statement of how CUDA code is compiled. Plain PTX with line tables stays in the object
 # for the emulator; the host's line tables and frames let it name the line of an API call.
@@ -52,6 +70,7 @@ endif
 
 configuration = configuration_data({
   'WARPLAB_NVCC_FLAGS': '"' + '", "'.join(nvcc_flags) + '"',
+  'WARPLAB_INCLUDE_FOLDERS': '"' + '", "'.join(include_folders) + '"',
   'WARPLAB_ARCHITECTURES': ', '.join(gpu_codes).replace('sm_', ''),
 })
 foreach name, value : {
@@ -59,6 +78,8 @@ foreach name, value : {
   'SOURCE_FOLDER': meson.project_source_root(),
   'BUILD_FOLDER': meson.project_build_root() / 'grader',
   'NVCC': nvcc.full_path(),
+  'PTXAS': ptxas.full_path(),
+  'SANITIZER_LIBRARY': sanitizer,
   'TOOLKIT_VERSION': toolkit_version,
   'HOST_COMPILER': host_compiler,
   'CUDA_INCLUDE_FOLDER': cuda_include_dir,

@@ -7,7 +7,6 @@
 #include <set>
 
 #include "trace/fields.hpp"
-#include "trace/library_files.hpp"
 
 namespace warplab {
 namespace {
@@ -112,7 +111,7 @@ class Adviser {
 
  private:
   // Repeats add up; the words are those of the first.
-  void add(const char* topic, double cycles, std::string message) {
+  void add(Topic topic, double cycles, std::string message) {
     const Advice fresh{topic, where_.file, where_.line, std::move(message)};
     advice_.try_emplace({topic, where_}, fresh).first->second.wasted_cycles += cycles;
   }
@@ -227,7 +226,7 @@ class Adviser {
     }
   }
 
-  void point_at_busiest(const KernelRun& kernel, std::uint64_t Counts::*count) {
+  void point_at_busiest(const KernelRun& kernel, std::uint64_t Counts::* count) {
     const auto busiest = std::max_element(kernel.lines.begin(), kernel.lines.end(),
                                           [&](const LineCounts& a, const LineCounts& b) {
                                             return a.counts.*count < b.counts.*count;
@@ -236,7 +235,7 @@ class Adviser {
   }
 
   SourceLine where_;
-  std::map<std::pair<std::string, SourceLine>, Advice> advice_;
+  std::map<std::pair<Topic, SourceLine>, Advice> advice_;
 };
 
 }  // namespace

@@ -10,7 +10,7 @@
 namespace warplab {
 
 struct Advice {
-  std::string topic;  // "coalescing", "bank-conflicts", "launch-size", ...
+  Topic topic;
   std::string file;
   int line = 0;  // 0 for advice on the whole program
   std::string message;

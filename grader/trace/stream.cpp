@@ -23,6 +23,7 @@ class EventWriter {
     bytes_ += static_cast<char>(rest);
   }
   void put(double number) { put(std::bit_cast<std::uint64_t>(number)); }
+  void put(Topic kind) { put(kind.text()); }
   void put(const std::string& text) {
     put(text.size());
     bytes_ += text;
@@ -69,6 +70,11 @@ class EventReader {
     good_ = false;
   }
   void get(double& number) { number = std::bit_cast<double>(next<std::uint64_t>()); }
+  void get(Topic& kind) {
+    const auto named = Topic::named(next<std::string>());
+    good_ = good_ && named;
+    kind = named.value_or(kind);
+  }
   void get(std::string& text) {
     const auto size = next<std::size_t>();
     good_ = good_ && size <= rest_.size();

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "trace/topics.hpp"
+
 namespace warplab {
 
 struct SourceLine {
@@ -18,16 +20,13 @@ struct SourceLine {
 
 // One mistake, however many threads made it.
 struct Finding {
-  std::string kind;  // "out-of-bounds", "race", ...
+  Topic kind;
   std::string file;  // the user's own file, also when the fault lies in inlined library code
   int line = 0;
   std::string message;  // what happened: thread, block, buffer and offset
   std::string cause;    // one sentence on what usually leads to it
   SourceLine other;     // the second access of a race, or where memory was freed
 };
-
-// The kind of a finding that only leaving work out may have caused. It proves nothing.
-inline constexpr const char* kDoubt = "doubt";
 
 // A feature that the emulator lacks: the grader's shortcoming, never the program's fault.
 struct Unsupported {
@@ -107,6 +106,10 @@ struct KernelRun {
   std::uint64_t moved_bytes = 0;  // loaded from and stored to global memory
   std::vector<Reach> reach;
 };
+
+inline bool is_library_kernel(std::string_view name) {
+  return name.starts_with("cub::") || name.starts_with("thrust::");
+}
 
 struct ApiCounts {
   std::uint64_t allocations = 0;

@@ -29,10 +29,6 @@ Address Buffers::HostBytes::address() const {
   return reinterpret_cast<Address>(mapping_) + kFenceBytes;
 }
 
-bool Buffers::HostBytes::holds(Address address) const {
-  return address - reinterpret_cast<Address>(mapping_) < mapped_bytes_;
-}
-
 Address Buffers::allocate(std::size_t bytes) {
   try {
     return reinterpret_cast<Address>(device_.emplace_back(bytes).data());
@@ -42,17 +38,24 @@ Address Buffers::allocate(std::size_t bytes) {
   }
 }
 
-Address Buffers::allocate_host(std::size_t bytes) { return host_.emplace_back(bytes).address(); }
+Address Buffers::allocate_host(std::size_t bytes) {
+  emulator::Control* emulator = emulator_control();
+  const Address address = emulator != nullptr ? emulator->allocate_host(bytes)
+                                              : mappings_.emplace_back(bytes).address();
+  return host_.emplace_back(Region{address, bytes}).address;
+}
 
 void Buffers::release_all() {
   device_.clear();
   host_.clear();
+  mappings_.clear();
+  if (emulator::Control* emulator = emulator_control()) emulator->release_host_memory();
   check(REAL(cudaGetLastError)());
 }
 
 bool Buffers::is_host(Address address) const {
   return std::any_of(host_.begin(), host_.end(),
-                     [&](const HostBytes& bytes) { return bytes.holds(address); });
+                     [&](const Region& region) { return address - region.address < region.bytes; });
 }
 
 void Buffers::write(Address address, std::string_view bytes) {

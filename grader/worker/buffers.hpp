@@ -4,6 +4,7 @@
 #include <deque>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "worker/protocol.hpp"
 #include "worker/runtime.hpp"
@@ -29,7 +30,6 @@ class Buffers {
     ~HostBytes();
 
     Address address() const;
-    bool holds(Address address) const;
 
    private:
     std::size_t mapped_bytes_;
@@ -39,7 +39,8 @@ class Buffers {
   bool is_host(Address address) const;
 
   std::deque<DeviceBytes> device_;
-  std::deque<HostBytes> host_;
+  std::deque<HostBytes> mappings_;  // on a card
+  std::vector<Region> host_;
 };
 
 }  // namespace warplab

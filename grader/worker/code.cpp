@@ -1,14 +1,11 @@
 #include "worker/code.hpp"
 
-#include <dlfcn.h>
-
-#include <bit>
 #include <deque>
-#include <vector>
+#include <optional>
 
 #include "support/files.hpp"
+#include "worker/account.hpp"
 #include "worker/bytes.hpp"
-#include "worker/ledger.hpp"
 #include "worker/runtime.hpp"
 
 namespace warplab {
@@ -29,7 +26,7 @@ struct KernelFile {
 };
 
 std::deque<KernelFile> kernel_files;
-std::vector<void*> modules;
+std::optional<HostProcess> running_host;
 
 }  // namespace
 
@@ -37,7 +34,7 @@ void load_kernels(const std::string& path) {
   KernelFile& file = kernel_files.emplace_back();
   file.bytes = read_file(path);
   file.wrapper.image = file.bytes.data();
-  void** image = REAL(__cudaRegisterFatBinary)(&file.wrapper);
+  void* image = REAL(__cudaRegisterFatBinary)(&file.wrapper);
   constexpr std::string_view kEntry = ".visible .entry ";
   for (std::size_t at = 0; (at = file.bytes.find(kEntry, at)) != std::string::npos;) {
     at += kEntry.size();
@@ -48,48 +45,32 @@ void load_kernels(const std::string& path) {
   REAL(__cudaRegisterFatBinaryEnd)(image);
 }
 
-void load_module(const std::string& path) {
-  // A module's kernel must not take the place of one of the grader's by sharing its name.
-  std::map<std::string, const void*> earlier = ledger().kernels;
-  void* module = ::dlopen(path.c_str(), RTLD_NOW);
-  if (module == nullptr) throw std::runtime_error(::dlerror());
-  modules.push_back(module);
-  earlier.merge(ledger().kernels);
-  ledger().kernels = earlier;
+void start_host_process(const std::string& program) {
+  running_host.emplace(Command{{program}}, true);
 }
 
-bool call_function(const Step& step, std::uint64_t& returned) {
-  void* address = ::dlsym(modules.at(step.module), step.name.data());
-  if (address == nullptr) return false;
-  // On x86-64 and AArch64 the first six integers and the first six floating-point values travel
-  // in two separate rows of registers, so one signature serves every function of scalars.
-  using Word = std::uint64_t;
-  using AnyFunction =
-      Word (*)(Word, Word, Word, Word, Word, Word, double, double, double, double, double, double);
-  std::array<Word, Step::kMostArguments> words{};
-  std::array<double, Step::kMostArguments> reals{};
-  for (std::size_t i = 0, word = 0, real = 0; i < Step::kMostArguments; ++i) {
-    if ((step.floating >> i & 1) != 0) {
-      reals[real++] = std::bit_cast<double>(step.arguments[i]);
-    } else {
-      words[word++] = step.arguments[i];
-    }
-  }
-  returned = reinterpret_cast<AnyFunction>(address)(words[0], words[1], words[2], words[3],
-                                                    words[4], words[5], reals[0], reals[1],
-                                                    reals[2], reals[3], reals[4], reals[5]);
-  return true;
+HostProcess* host_process() { return running_host ? &*running_host : nullptr; }
+
+void load_module(const std::string& path) {
+  const std::string error =
+      running_host ? running_host->load_module(path) : host::load_module(path);
+  if (!error.empty()) throw std::runtime_error(error);
+}
+
+host::CallOutcome call_function(const Step& step) {
+  const host::ModuleCall call{step.module, step.floating, step.name, step.arguments};
+  return running_host ? running_host->call_module(call) : host::call_module(call);
 }
 
 bool launch_kernel(const Step& step) {
-  const auto kernel = ledger().kernels.find(from_name(step.name));
-  if (kernel == ledger().kernels.end()) return false;
+  const auto kernel = account().kernels.find(from_name(step.name));
+  if (kernel == account().kernels.end()) return false;
   auto values = step.arguments;
   std::array<void*, Step::kMostArguments> arguments{};
   for (std::size_t i = 0; i < values.size(); ++i) arguments[i] = &values[i];
-  check(cudaLaunchKernel(kernel->second, dim3(step.grid[0], step.grid[1]),
-                         dim3(step.block[0], step.block[1]), arguments.data(), step.shared_bytes,
-                         nullptr));
+  const cudaLaunchConfig_t shape{dim3(step.grid[0], step.grid[1]),
+                                 dim3(step.block[0], step.block[1]), step.shared_bytes};
+  check(cudaLaunchKernelExC(&shape, kernel->second, arguments.data()));
   return true;
 }
 

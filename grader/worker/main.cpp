@@ -1,5 +1,8 @@
-// The worker: the only process that runs student code.
-//   warplab-worker RUNTIME_LIBRARY KERNEL_FILE...
+// The worker: it holds the CUDA runtime. On a card it runs student code too; on the emulator it
+// starts a process for that.
+//   warplab-worker RUNTIME_LIBRARY KERNEL_FILE...           serves a lab's checks
+//   warplab-worker EMULATOR_LIBRARY -- PROGRAM ARGUMENT...  serves a standalone program
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -9,10 +12,10 @@
 
 #include "emulator/memory/stand_in.hpp"
 #include "support/descriptor.hpp"
+#include "worker/account.hpp"
 #include "worker/buffers.hpp"
 #include "worker/bytes.hpp"
 #include "worker/code.hpp"
-#include "worker/ledger.hpp"
 #include "worker/run.hpp"
 #include "worker/watchdog.hpp"
 
@@ -53,8 +56,8 @@ void answer_with(const Descriptor& channel, const std::function<Answer()>& work)
 }
 
 SymbolInfo find_symbol(const std::string& name) {
-  const auto found = ledger().variables.find(name);
-  if (found == ledger().variables.end()) return {};
+  const auto found = account().variables.find(name);
+  if (found == account().variables.end()) return {};
   void* address = nullptr;
   check(REAL(cudaGetSymbolAddress)(&address, found->second.handle));
   return {{reinterpret_cast<Address>(address), found->second.bytes}, found->second.constant};
@@ -62,8 +65,8 @@ SymbolInfo find_symbol(const std::string& name) {
 
 std::vector<Region> live_allocations() {
   std::vector<Region> regions;
-  regions.reserve(ledger().device_allocations.size());
-  for (const auto& [address, bytes] : ledger().device_allocations) {
+  regions.reserve(account().device_allocations.size());
+  for (const auto& [address, bytes] : account().device_allocations) {
     regions.push_back({address, bytes});
   }
   return regions;
@@ -85,7 +88,7 @@ emulator::StandIn::Contents contents_for(const Filling& filling) {
 }
 
 Answer serve(const Request& request, const std::string& payload, Buffers& buffers) {
-  void* pointer = reinterpret_cast<void*>(request.address);
+  emulator::Control* emulator = emulator_control();
   switch (request.operation) {
     case Operation::kLoadModule:
       load_module(payload);
@@ -104,33 +107,29 @@ Answer serve(const Request& request, const std::string& payload, Buffers& buffer
       return {.payload = buffers.read(request.address, request.bytes)};
     case Operation::kName: {
       const auto name = value_from<BufferName>(payload);
-      tell_emulator("warplab_name_buffer", pointer, request.bytes, name.name.data(),
-                    name.element_type.data(), name.element_size);
+      emulator->name_buffer({request.address, request.bytes}, from_name(name.name),
+                            from_name(name.element_type), name.element_size);
       break;
     }
     case Operation::kMarkUnset:
-      tell_emulator("warplab_mark_unset", pointer, request.bytes);
+      emulator->mark_unset({request.address, request.bytes});
       break;
     case Operation::kFillHost:
-      contents_for(value_from<Filling>(payload))(
-          0, {static_cast<std::uint32_t*>(pointer), request.bytes / sizeof(std::uint32_t)});
+      contents_for(value_from<Filling>(payload))(0,
+                                                 {reinterpret_cast<std::uint32_t*>(request.address),
+                                                  request.bytes / sizeof(std::uint32_t)});
       break;
-    case Operation::kStandIn: {
-      const auto contents = contents_for(value_from<Filling>(payload));
-      tell_emulator("warplab_stand_in", pointer, &contents);
+    case Operation::kStandIn:
+      emulator->stand_in(request.address, contents_for(value_from<Filling>(payload)));
       break;
-    }
-    case Operation::kAskStandIn: {
-      emulator::StandIn::State state;
-      tell_emulator("warplab_ask_stand_in", pointer, &state);
-      return {.payload = std::string(bytes_of(state))};
-    }
+    case Operation::kAskStandIn:
+      return {.payload = std::string(bytes_of(emulator->ask_stand_in(request.address)))};
     case Operation::kFindSymbol:
       return {.payload = std::string(bytes_of(find_symbol(payload)))};
     case Operation::kListAllocations:
       return {.payload = std::string(bytes_of(live_allocations()))};
     case Operation::kReportLeaks:
-      tell_emulator("warplab_report_leaks");
+      if (emulator != nullptr) emulator->report_leaks();
       break;
     case Operation::kRun: {
       const auto steps = values_from<Step>(std::string_view(payload).substr(sizeof(RunSettings)));
@@ -147,18 +146,28 @@ int main(int argc, char** argv) {
   using namespace warplab;
   const rlimit no_core_files{};
   ::setrlimit(RLIMIT_CORE, &no_core_files);
+  // Neither is for the process that runs student code.
+  for (const int descriptor : {kChannelDescriptor, kTraceDescriptor})
+    ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+  if (argc > 3 && argv[2] == std::string_view("--")) {
+    load_runtime(argv[1]);
+    HostProcess({{argv + 3, argv + argc}}, false).run_to_the_end();
+  }
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // what was printed before a crash is a clue
   const Descriptor channel(kChannelDescriptor, "no channel");
   answer_with(channel, [&] {
     if (argc < 2) throw std::runtime_error("the worker needs a runtime library");
     load_runtime(argv[1]);
     for (int i = 2; i < argc; ++i) load_kernels(argv[i]);
+    if (emulator_control() != nullptr) start_host_process(std::getenv(kHostProgramVariable));
     check(REAL(cudaFree)(nullptr));  // creates the context
     return Answer();
   });
-  ledger().channel = &channel;
+  account().channel = &channel;
   Buffers buffers;
-  Watchdog watchdog;
+  std::vector<pid_t> processes{::getpid()};
+  if (const HostProcess* host = host_process()) processes.push_back(host->id());
+  Watchdog watchdog(processes);
   for (;;) {
     const auto request = value_from<Request>(receive(sizeof(Request)));
     const std::string payload = receive(request.payload_bytes);

@@ -5,12 +5,16 @@
 #include <csignal>
 #include <cstdint>
 
+#include "host/module_call.hpp"
 #include "worker/pattern.hpp"
 
 namespace warplab {
 
 inline constexpr int kChannelDescriptor = 3;
 inline constexpr int kTraceDescriptor = 4;
+
+// Names the program that runs modules on the emulator.
+inline constexpr const char* kHostProgramVariable = "WARPLAB_HOST_PROGRAM";
 
 // Written to stdout when a called function returns, so that late output can be told apart.
 inline constexpr char kReturnMark = '\x1e';
@@ -21,16 +25,16 @@ inline constexpr int kOutOfTimeSignal = SIGVTALRM;
 using Address = std::uint64_t;
 
 enum class Operation : std::uint32_t {
-  kLoadModule,       // payload: its path
-  kAllocate,         // bytes -> address
-  kAllocateHost,     // bytes -> address
-  kReleaseAll,       // everything from the two above
-  kWrite,            // address, payload
-  kRead,             // address, bytes -> payload
-  kName,             // address, bytes, payload: a BufferName
+  kLoadModule,    // payload: its path
+  kAllocate,      // bytes -> address
+  kAllocateHost,  // bytes -> address
+  kReleaseAll,    // everything from the two above
+  kWrite,         // address, payload
+  kRead,          // address, bytes -> payload
+  kFillHost,      // address, bytes, payload: a Filling
+  kName,  // address, bytes, payload: a BufferName. For the emulator alone, as are the next three
   kMarkUnset,        // address, bytes
-  kFillHost,         // address, bytes, payload: a Filling
-  kStandIn,          // address, payload: a Filling. For the emulator alone, as is the next
+  kStandIn,          // address, payload: a Filling
   kAskStandIn,       // address -> payload: a StandIn::State
   kFindSymbol,       // payload: its name -> payload: a SymbolInfo
   kListAllocations,  // -> payload: the modules' live device memory, as Regions
@@ -58,7 +62,7 @@ struct Reply {
 // module's allocation of `address` bytes.
 inline constexpr std::int32_t kNoRoomNotice = -2;
 
-using Name = std::array<char, 160>;
+using Name = host::Name;
 
 struct BufferName {
   Name name{};
@@ -88,7 +92,7 @@ struct Step {
     kCopy,    // on the device: to, from, bytes
     kUpload,  // a new allocation filled from the host, freed after the run: from, bytes
   };
-  static constexpr std::size_t kMostArguments = 6;
+  static constexpr std::size_t kMostArguments = host::ModuleCall::kMostArguments;
 
   Kind kind{};
   std::uint8_t module = 0;    // in order of loading
@@ -104,7 +108,7 @@ enum class Clock : std::uint8_t {
   kNone,
   kDevice,  // events around the work, with a cold L2
   kWall,    // until the device is idle
-  kHost,    // on the emulator: what passes outside its runtime calls
+  kHost,    // on the emulator: what the host code takes outside its runtime calls
 };
 
 struct RunSettings {
@@ -135,15 +139,11 @@ struct Usage {
   std::uint64_t threads = 0;  // in the grid
 };
 
-struct Activity {
-  enum class End : std::uint8_t { kReturned, kThrew, kNoSuchFunction };
-
-  End end = End::kReturned;
-  std::int32_t cuda_error = 0;  // left behind, or found when the device was drained
-  Name message{};               // the exception's, or the error's
-  Name exception_type{};        // mangled
-  std::uint64_t returned = 0;
+struct Activity : host::CallOutcome {
+  std::int32_t cuda_error =
+      0;  // left behind, or found when the device was drained; it has the message
   double seconds = 0;
+  double round_trip_seconds = 0;  // by the clock of the harness, which fills it in
   Usage usage;
 };
 

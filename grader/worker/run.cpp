@@ -2,11 +2,10 @@
 
 #include <cstdio>
 #include <deque>
-#include <typeinfo>
 
+#include "worker/account.hpp"
 #include "worker/bytes.hpp"
 #include "worker/code.hpp"
-#include "worker/ledger.hpp"
 #include "worker/runtime.hpp"
 #include "worker/stopwatch.hpp"
 
@@ -15,21 +14,20 @@ namespace {
 
 void* as_pointer(Address address) { return reinterpret_cast<void*>(address); }
 
-void call_and_catch(const Step& step, Activity& activity) {
-  try {
-    if (!call_function(step, activity.returned)) activity.end = Activity::End::kNoSuchFunction;
-  } catch (const std::exception& error) {
-    activity.end = Activity::End::kThrew;
-    activity.message = to_name(error.what());
-    activity.exception_type = to_name(typeid(error).name());
-  }
+void end_call() {
+  if (emulator::Control* emulator = emulator_control()) emulator->end_call();
+  if (HostProcess* host = host_process()) host->catch_up();
 }
 
 void perform(const Step& step, Activity& activity, std::deque<DeviceBytes>& uploads) {
   const auto& values = step.arguments;
   switch (step.kind) {
     case Step::Kind::kCall:
-      call_and_catch(step, activity);
+      // The first step that went wrong is the one to tell of.
+      if (const host::CallOutcome outcome = call_function(step);
+          activity.end == Activity::End::kReturned) {
+        static_cast<host::CallOutcome&>(activity) = outcome;
+      }
       break;
     case Step::Kind::kLaunch:
       if (!launch_kernel(step)) activity.end = Activity::End::kNoSuchFunction;
@@ -39,7 +37,7 @@ void perform(const Step& step, Activity& activity, std::deque<DeviceBytes>& uplo
                             cudaMemcpyDeviceToDevice, nullptr));
       break;
     case Step::Kind::kUpload:
-      ++ledger().usage.allocations;
+      ++account().usage.allocations;
       check(cudaMemcpy(uploads.emplace_back(values[1]).data(), as_pointer(values[0]), values[1],
                        cudaMemcpyHostToDevice));
       break;
@@ -47,10 +45,11 @@ void perform(const Step& step, Activity& activity, std::deque<DeviceBytes>& uplo
 }
 
 void apply_settings(const RunSettings& settings) {
-  ledger().settings = settings;
-  tell_emulator("warplab_set_schedule_seed", settings.schedule_seed);
-  tell_emulator("warplab_set_sampling", settings.sample_work, settings.work_limit,
-                settings.finds_overflow);
+  account().settings = settings;
+  if (emulator::Control* emulator = emulator_control()) {
+    emulator->set_sampling({settings.schedule_seed, settings.sample_work, settings.work_limit,
+                            settings.finds_overflow});
+  }
 }
 
 }  // namespace
@@ -61,25 +60,26 @@ Activity run_steps(const RunSettings& settings, const std::vector<Step>& steps) 
   const auto work = [&] {
     for (const Step& step : steps) perform(step, activity, uploads);
   };
-  ledger().usage = {};
+  account().usage = {};
   apply_settings(settings);
   try {
     if (settings.clock == Clock::kNone) {
       work();
       std::fputc(kReturnMark, stdout);
+      std::fflush(stdout);
     } else {
       activity.seconds = time_work(settings.clock, work);
     }
-    tell_emulator("warplab_end_call");
+    end_call();
     check(REAL(cudaGetLastError)());
     check(REAL(cudaDeviceSynchronize)());
   } catch (const CudaError& error) {
-    tell_emulator("warplab_end_call");
+    end_call();
     activity.cuda_error = error.status;
     activity.message = to_name(error.what());
   }
   std::fflush(stdout);
-  activity.usage = ledger().usage;
+  activity.usage = account().usage;
   apply_settings({});
   return activity;
 }

@@ -1,14 +1,11 @@
 #include "worker/stopwatch.hpp"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <chrono>
-#include <ctime>
 
+#include "worker/account.hpp"
 #include "worker/bytes.hpp"
 #include "worker/code.hpp"
-#include "worker/ledger.hpp"
 #include "worker/runtime.hpp"
 
 namespace warplab {
@@ -44,12 +41,12 @@ class CacheFlusher {
   CacheFlusher() { check(REAL(cudaMemset)(filler_.data(), 0, bytes_)); }
 
   void enqueue() const {
-    const Usage before = ledger().usage;
+    const Usage before = account().usage;
     launch_kernel({.name = to_name("probe_read"),
                    .arguments = {reinterpret_cast<Address>(filler_.data()), bytes_ / 16},
                    .grid = {static_cast<std::uint32_t>(bytes_ / 16 / 256), 1},
                    .block = {256, 1}});
-    ledger().usage = before;
+    account().usage = before;
   }
 
  private:
@@ -79,30 +76,10 @@ double wall_seconds(const std::function<void()>& work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-struct ThreadTimes {
-  ThreadTimes() {
-    timespec used{};
-    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    running = static_cast<double>(used.tv_sec) + 1e-9 * static_cast<double>(used.tv_nsec);
-    rusage usage{};
-    ::getrusage(RUSAGE_THREAD, &usage);
-    sleeps = usage.ru_nvcsw;
-    tell_emulator("warplab_ask_time_in_calls", &in_runtime);
-  }
-
-  double running = 0;
-  double in_runtime = 0;
-  long sleeps = 0;
-};
-
 double host_seconds(const std::function<void()>& work) {
-  const ThreadTimes before;
-  const double passed = wall_seconds(work);
-  const ThreadTimes after;
-  const double outside = std::max(0.0, passed - (after.in_runtime - before.in_runtime));
-  if (after.sleeps != before.sleeps) return outside;
-  // Code that never slept was off its core only because the machine is busy.
-  return outside * std::min(1.0, (after.running - before.running) / passed);
+  host_process()->start_timing();
+  work();
+  return host_process()->stop_timing();
 }
 
 }  // namespace

@@ -2,15 +2,21 @@
 // time, and time that the call spends asleep. A busy machine or a paused process adds nothing.
 #pragma once
 
+#include <sys/types.h>
+
 #include <mutex>
 #include <thread>
+#include <vector>
 
 namespace warplab {
 
+double processor_seconds_of(pid_t process);
+// Of its main thread. One that waits for a core or for the disk is not.
+bool is_asleep(pid_t process);
+
 class Watchdog {
  public:
-  // Watches the thread that makes it, which must be the main one.
-  Watchdog();
+  explicit Watchdog(std::vector<pid_t> processes);
 
   // Starts counting anew. 0 is no limit.
   void allow(double seconds);
@@ -18,6 +24,7 @@ class Watchdog {
  private:
   void watch(const std::stop_token& stop);
 
+  std::vector<pid_t> processes_;
   std::mutex mutex_;
   double allowed_ = 0;
   double used_ = 0;

@@ -67,7 +67,7 @@ ProcessCost emulator_cost(const Program& program, const std::string& kernel, int
   }
   std::vector<ProcessCost> costs(3);
   for (ProcessCost& cost : costs) {
-    cost = cost_of({{program.executable(), arguments[0], arguments[1]}}).value();
+    cost = cost_of(program.command(arguments)).value();
   }
   std::sort(costs.begin(), costs.end(), [](auto a, auto b) { return a.seconds < b.seconds; });
   return costs[1];

@@ -17,7 +17,7 @@ FactorWalk::FactorWalk(Device& device, const std::vector<Region>& allowed, std::
   for (const Region& region : allowed) allowed_[region.address] = region.bytes;
 }
 
-void FactorWalk::fail(const char* topic, const std::string& message) {
+void FactorWalk::fail(Topic topic, const std::string& message) {
   if (!first_failure_) first_failure_.emplace(topic, message);
 }
 
@@ -74,7 +74,7 @@ void FactorWalk::compare(const std::string& path, const std::vector<T>& got,
   try {
     expect_equal(path, got, wanted);
   } catch (const CaseFailure& failure) {
-    fail(failure.topic.c_str(), failure.what());
+    fail(failure.topic, failure.what());
   }
 }
 

@@ -36,7 +36,7 @@ class FactorWalk {
   void compare_keys(const Array<Factor>& factor, const FactorValue& wanted);
   template <class T>
   void compare(const std::string& path, const std::vector<T>& got, const std::vector<T>& wanted);
-  void fail(const char* topic, const std::string& message);
+  void fail(Topic topic, const std::string& message);
 
   Device& device_;
   std::map<Address, std::uint64_t> allowed_;

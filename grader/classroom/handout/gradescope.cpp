@@ -15,7 +15,7 @@ set -euo pipefail
 umask 022
 export XDG_CACHE_HOME=/opt/cache
 cd "$(dirname "$0")/course"
-if ! command -v nvcc /usr/local/cuda/bin/nvcc micromamba >/dev/null; then
+if ! command -v micromamba >/dev/null; then
   apt-get -qq update
   apt-get -qq install --no-install-recommends bzip2 ca-certificates curl
   curl -fsSL https://micro.mamba.pm/api/micromamba/linux-64/latest | tar -xjC /usr/local bin/micromamba

@@ -40,7 +40,7 @@ void add_files_below(const fs::path& folder, const std::set<fs::path>& extension
 std::string hash_grader(const Course& course) {
   const Installation& tools = installation();
   std::vector<std::string> files{fs::read_symlink("/proc/self/exe"), tools.worker, tools.checks,
-                                 tools.emulator_library};
+                                 tools.emulator_library, tools.thin_runtime};
   for (const char* folder : {"grader/checks", "grader/worker"}) {
     add_files_below(course.root / folder, {".cu", ".cuh", ".ptx"}, files);
   }

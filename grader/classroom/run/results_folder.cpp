@@ -85,24 +85,28 @@ std::string ResultsFolder::claim_card(const std::string& card) const {
 }
 
 std::string ResultsFolder::keep_sources(const std::vector<InputFile>& sources) const {
-  const ClassJob job{.sources = hash_sources(sources)};
+  const DistinctAnswer distinct{.sources = hash_sources(sources)};
   for (const InputFile& source : sources)
-    write_if_changed(work(job) / source.name, source.contents);
-  return job.sources;
+    write_if_changed(work(distinct) / source.name, source.contents);
+  return distinct.sources;
 }
 
-fs::path ResultsFolder::result_file(const ClassJob& job, const Conditions& conditions) const {
-  return store() / job.sources / (plain_file_name(job.task->rules + conditions.card) + ".json");
+fs::path ResultsFolder::result_file(const DistinctAnswer& distinct,
+                                    const Conditions& conditions) const {
+  return store() / distinct.sources /
+         (plain_file_name(distinct.task->rules + conditions.card) + ".json");
 }
 
-void ResultsFolder::keep_result(const ClassJob& job, const Conditions& conditions,
+void ResultsFolder::keep_result(const DistinctAnswer& distinct, const Conditions& conditions,
                                 const TaskResult& result) const {
-  write_file(result.status == Status::kUngraded ? fault_file(job) : result_file(job, conditions),
-             report_to_json({.tasks = {result}}));
+  write_file(
+      result.status == Status::kUngraded ? fault_file(distinct) : result_file(distinct, conditions),
+      report_to_json({.tasks = {result}}));
 }
 
-bool ResultsFolder::is_finished(const ClassJob& job, const Conditions& conditions) const {
-  return stored_result(result_file(job, conditions)).has_value();
+bool ResultsFolder::is_finished(const DistinctAnswer& distinct,
+                                const Conditions& conditions) const {
+  return stored_result(result_file(distinct, conditions)).has_value();
 }
 
 Report ResultsFolder::report_of(const Student& student, const ClassRecord& record) const {
@@ -115,15 +119,15 @@ Report ResultsFolder::report_of(const Student& student, const ClassRecord& recor
   for (std::size_t i = 0; i < record.tasks.size(); ++i) {
     const GradedTask& task = record.tasks[i];
     const Answer& answer = student.answers.at(i);
-    const ClassJob job{&task, answer.sources};
+    const DistinctAnswer distinct{&task, answer.sources};
     TaskResult& result = report.tasks.emplace_back(TaskResult{
         .lab = task.lab, .task = task.name, .title = task.title, .max_points = task.max_points});
     if (answer.sources.empty() && answer.held.empty()) {
       result.explanation = task.name + ".cu was not handed in.";
       continue;
     }
-    std::optional<TaskResult> stored = stored_result(result_file(job, conditions));
-    if (!stored) stored = stored_result(fault_file(job));
+    std::optional<TaskResult> stored = stored_result(result_file(distinct, conditions));
+    if (!stored) stored = stored_result(fault_file(distinct));
     if (stored) {
       result = *stored;
     } else {

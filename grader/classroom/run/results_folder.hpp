@@ -12,7 +12,7 @@
 namespace warplab {
 
 // One distinct answer to one task: students who hand in the same bytes share it.
-struct ClassJob {
+struct DistinctAnswer {
   const GradedTask* task = nullptr;
   std::string sources;
 };
@@ -38,19 +38,23 @@ class ResultsFolder {
   std::string claim_card(const std::string& card) const;
 
   std::string keep_sources(const std::vector<InputFile>& sources) const;  // gives their hash
-  fs::path work(const ClassJob& job) const { return store() / job.sources / "labs"; }
+  fs::path work(const DistinctAnswer& distinct) const {
+    return store() / distinct.sources / "labs";
+  }
 
-  // An ungraded result is kept for its explanation, but does not finish the job.
-  void keep_result(const ClassJob& job, const Conditions& conditions,
+  // An ungraded result is kept for its explanation, but is not final.
+  void keep_result(const DistinctAnswer& distinct, const Conditions& conditions,
                    const TaskResult& result) const;
-  bool is_finished(const ClassJob& job, const Conditions& conditions) const;
+  bool is_finished(const DistinctAnswer& distinct, const Conditions& conditions) const;
 
   // Every task, with Status::kUngraded for one that is held or not finished.
   Report report_of(const Student& student, const ClassRecord& record) const;
 
  private:
-  fs::path result_file(const ClassJob& job, const Conditions& conditions) const;
-  fs::path fault_file(const ClassJob& job) const { return store() / job.sources / "fault.json"; }
+  fs::path result_file(const DistinctAnswer& distinct, const Conditions& conditions) const;
+  fs::path fault_file(const DistinctAnswer& distinct) const {
+    return store() / distinct.sources / "fault.json";
+  }
 
   fs::path root_;
 };

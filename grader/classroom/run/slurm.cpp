@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <future>
 
-#include "classroom/run/jobs.hpp"
+#include "classroom/run/answers.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
@@ -46,7 +46,7 @@ std::vector<std::string> with_gpu_request(std::vector<std::string> arguments) {
 
 void grade_on_slurm(const std::vector<std::string>& command, const ClassRecord& record,
                     const ResultsFolder& folder, const SlurmOptions& options) {
-  const std::size_t total = unfinished_jobs(record, folder).size();
+  const std::size_t total = ungraded_answers(record, folder).size();
   const std::size_t size = std::min<std::size_t>(options.array_size, record.students.size());
   const fs::path logs = folder.root() / "slurm";
   fs::create_directories(logs);
@@ -67,7 +67,7 @@ void grade_on_slurm(const std::vector<std::string>& command, const ClassRecord& 
   std::future<Outcome> array = std::async(std::launch::async, [&] { return run_process(sbatch); });
   Countdown countdown(total);
   while (array.wait_for(std::chrono::seconds(10)) != std::future_status::ready) {
-    countdown.show(total - unfinished_jobs(folder.record(), folder).size());
+    countdown.show(total - ungraded_answers(folder.record(), folder).size());
   }
   const Outcome outcome = array.get();
   if (trim(outcome.output).empty()) {  // it prints the job's number once that is accepted

@@ -30,9 +30,9 @@ std::vector<ZipEntry> source_layout(const Course& course, const ClassRecord& rec
     if (!team.empty() && !teams.insert(team).second) continue;
     ZipEntry file{"submissions/" + student.file_stem + ".cpp"};
     for (std::size_t i = 0; i < selections.size(); ++i) {
-      const ClassJob job{.sources = student.answers.at(i).sources};
-      if (job.sources.empty()) continue;
-      append_sources(task_sources(selections[i], folder.work(job)), file.contents);
+      const DistinctAnswer distinct{.sources = student.answers.at(i).sources};
+      if (distinct.sources.empty()) continue;
+      append_sources(task_sources(selections[i], folder.work(distinct)), file.contents);
     }
     if (!file.contents.empty()) files.push_back(file);
   }

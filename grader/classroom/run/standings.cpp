@@ -45,8 +45,8 @@ Standing standing_of(const Student& student, const Report& report) {
   for (std::size_t i = 0; i < report.tasks.size(); ++i) {
     const TaskResult& result = report.tasks[i];
     TaskStanding& task = standing.tasks.emplace_back(TaskStanding{result.status, result.points});
-    for (const Finding& finding : result.findings) task.mistakes.insert(finding.kind);
-    for (const Failure& failure : result.failures) task.mistakes.insert(failure.topic);
+    for (const Finding& finding : result.findings) task.mistakes.insert(finding.kind.text());
+    for (const Failure& failure : result.failures) task.mistakes.insert(failure.topic.text());
     if (result.status != Status::kPassed && result.status != Status::kFailed) {
       task.mistakes.insert(status_name(result.status));
     }
@@ -67,7 +67,8 @@ Standing standing_of(const Student& student, const Report& report) {
       }
       continue;
     }
-    standing.unfinished = standing.unfinished || result.status == Status::kUngraded;
+    if (result.status == Status::kUngraded)
+      (result.review.empty() ? standing.unfinished : standing.held) = true;
     if (const std::string reason = reason_to_look(result); !reason.empty()) {
       standing.review.push_back(result.task + ": " + shortened(reason, 300));
     }

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "emulator/checks/reports.hpp"
-#include "emulator/checks/skipped_barriers.hpp"
-#include "emulator/execution/worker.hpp"
+#include "emulator/execution/core.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -17,14 +15,11 @@ constexpr std::uint64_t kYieldWork = 16;
 }  // namespace
 
 void Block::prepare() {
-  prepared_for_ = worker_.launch_number;
-  const Program& program = *worker_.program;
-  const std::size_t dynamic_bytes = worker_.launch->dynamic_shared_bytes;
+  prepared_for_ = core_.launch_number;
+  const Program& program = *core_.program;
+  const std::size_t dynamic_bytes = core_.launch->dynamic_shared_bytes;
   const std::size_t bytes = program.shared[0].offset + dynamic_bytes;
   shared_data_.resize(bytes);
-  shared_set_.resize(words_in(bytes));
-  // Records of earlier blocks stay: they are older than this block, so they race with nothing.
-  shared_pages_.resize(std::max(shared_pages_.size(), pages_in(bytes)));
   shared.clear();
   for (const Placed& variable : program.shared) {
     Region& region = shared.emplace_back();
@@ -35,46 +30,38 @@ void Block::prepare() {
     region.data = shared_data_.data();
     region.variable = &variable;
     const bool reserved = program.reserved_slot != 0 && shared.size() - 1 == program.reserved_slot;
-    if (reserved) continue;
-    region.set = shared_set_.data();
-    region.pages = shared_pages_.data();
-    region.pool = &shared_records_;
+    region.slot = reserved ? Region::kUnobserved : Region::kSharedMemory;
   }
-  warps_.resize(round_up(worker_.threads_per_block, kLanes) / kLanes);
+  warps_.resize(round_up(core_.threads_per_block, kLanes) / kLanes);
 }
 
 void Block::start(std::uint64_t linear_index) {
-  if (prepared_for_ != worker_.launch_number) prepare();
+  if (prepared_for_ != core_.launch_number) prepare();
   index = linear_index;
-  position = position_in(worker_.launch->grid, index);
-  work = skipped_cycles = 0;
-  exits_.clear();
-  live_threads_ = worker_.threads_per_block;
+  position = position_in(core_.launch->grid, index);
+  work = skipped_cycles = barriers_passed = 0;
+  leap = {};
+  live_threads_ = core_.threads_per_block;
   for_each_lane(std::exchange(barriers_in_use_, 0), [&](unsigned i) { barriers_[i] = {}; });
   std::fill(shared_data_.begin(), shared_data_.end(), std::byte{});
-  std::fill(shared_set_.begin(), shared_set_.end(), ByteMask{});
-  if (!shared_taints.empty()) shared_taints.clear();
-  order = {.barrier = worker_.history.tick()};
   for (unsigned i = 0; i < warps_.size(); ++i) {
     Warp& warp = warps_[i];
-    warp.banks[Operand::kConstants] = worker_.constants();
-    warp.worker = &worker_;
+    warp.banks[Operand::kConstants] = core_.constants();
+    warp.core = &core_;
     warp.block = this;
     warp.index = i;
     warp.live = lowest_lanes(std::min(kLanes, live_threads_ - i * kLanes));
-    warp.started = warp.tainted = warp.load_in_flight = false;
+    warp.started = warp.watched = false;
     warp.paths.clear();
-    warp.last_step_lanes = warp.has_stored = 0;
-    warp.order.reset();
-    warp.exchange.taint.lanes = 0;
     warp.polled = warp.polled_before = warp.polling_rounds = 0;
   }
+  core_.tell(BlockStarted{*this});
 }
 
 Block::Outcome Block::run() {
   Outcome outcome = kOnlyWaits;
-  order.resumed = worker_.history.switch_to(index);
-  const std::size_t first = worker_.shuffle(index) % warps_.size();
+  core_.tell(BlockRuns{*this});
+  const std::size_t first = core_.shuffle(index) % warps_.size();
   for (unsigned idle_rounds = 0, rounds = 0; idle_rounds < kIdleRounds && rounds < kBusyRounds;) {
     progressed = false;
     bool ran = false;
@@ -111,7 +98,7 @@ bool Block::wake_yielded() {
 
 // The loop that the block waits in reports the hang when it next goes round.
 void Block::give_up_waiting() {
-  work = worker_.launch->work_limit;
+  work = core_.launch->work_limit;
   while (run() != kFinished) {
   }
   throw Stop{Fault::kHang};
@@ -123,8 +110,9 @@ void Block::break_deadlock() {
       for (const Path& path : warp.paths) {
         if (path.state != state) continue;
         warp.enter(*path.frame, path.lanes);
-        if (state == Path::kAtBarrier) report_stuck_barrier(warp, *path.waits_at);
-        report_missing_members(warp, *path.waits_at);
+        if (state == Path::kAtBarrier)
+          end_launch_with({Problem::kStuckBarrier, warp, *path.waits_at});
+        core_.tell(Problem{Problem::kMissingMembers, warp, *path.waits_at});
         complete_collectives(warp, true);
         return;
       }
@@ -135,51 +123,31 @@ void Block::break_deadlock() {
 void Block::arrive(Warp& warp, const Instruction& instruction, const Edge& next) {
   const unsigned lane = first_lane(warp.active);
   const unsigned number = warp.value(instruction.in[0], lane) % barriers_.size();
-  if (work > worker_.launch->work_limit) report_hang(warp, instruction);
+  if (work > core_.launch->work_limit) end_launch_with({Problem::kHang, warp, instruction});
   Barrier& barrier = barriers_[number];
   if (barrier.threads == 0) {
     barriers_in_use_ |= 1U << number;
     barrier.instruction = &instruction;
     barrier.first_thread = warp.thread(lane);
     barrier.expected = instruction.in[1] ? warp.value(instruction.in[1], lane) : 0;
-  } else if (barrier.instruction != &instruction && !instruction.in[1] &&
-             (instruction.mode & barrier.instruction->mode & BarrierMode::kAligned) != 0) {
-    report_different_barriers(warp, instruction, *barrier.instruction, barrier.first_thread);
   }
   barrier.threads += std::popcount(warp.active);
   barrier.lanes[warp.index] |= warp.active;
   if (instruction.in[2])
     barrier.votes += std::popcount(warp.active & warp.lanes_true(instruction.in[2]));
-  // A barrier for some of the warps orders memory as a fence and a flag would.
-  if (barrier.expected != 0) worker_.history.fence(warp, false);
+  core_.tell(BarrierReached{warp, instruction, barrier});
   if ((instruction.mode & BarrierMode::kKindBits) == BarrierMode::kArrive) {
     add_path(warp, *warp.frame, warp.active, next);
   } else {
+    barrier.waiting[warp.index] |= warp.active;
     warp.paths.push_back({warp.frame, warp.active, next, Path::kAtBarrier,
                           static_cast<std::uint8_t>(number), &instruction});
   }
   release_if_complete(number);
 }
 
-void Block::check_exits(const Barrier& barrier) {
-  const Instruction& instruction = *barrier.instruction;
-  if (barrier.expected != 0 || (instruction.mode & BarrierMode::kAligned) == 0) return;
-  for (const Exit& exit : exits_) {
-    const auto [entry, is_new] = worker_.skips.try_emplace({exit.last_step, &instruction});
-    if (is_new) entry->second = comes_after(*worker_.program, *exit.last_step, instruction);
-    if (entry->second) {
-      report_skipped_barrier(warps_[barrier.first_thread / kLanes], instruction,
-                             barrier.first_thread, *exit.last_step, exit.thread);
-    }
-  }
-  exits_.clear();
-}
-
-void Block::note_exits(const Warp& warp) {
-  const LaneMask worked = warp.active & warp.last_step_lanes;
-  if (worked != 0 && (exits_.empty() || exits_.back().last_step != warp.last_step)) {
-    exits_.push_back({warp.last_step, warp.thread(first_lane(worked))});
-  }
+void Block::note_exits(Warp& warp) {
+  core_.tell(ThreadsExit{warp});
   live_threads_ -= std::popcount(warp.active);
   progressed = true;
   for_each_lane(barriers_in_use_, [&](unsigned number) { release_if_complete(number); });
@@ -197,18 +165,14 @@ void Block::release_if_complete(unsigned number) {
     }
     if (arrived < barrier.expected) return;
   }
-  check_exits(barrier);
-  const Clock now = worker_.history.tick();
-  if (barrier.expected == 0) order.barrier = now;
-  for (const Warp& warp : warps_) order.acquired = std::max(order.acquired, warp.order.acquired);
+  if (barrier.expected == 0) ++barriers_passed;
+  core_.tell(BarrierReleased{*this, barrier});
   for (Warp& warp : warps_) {
     for (std::size_t i = warp.paths.size(); i-- > 0;) {
       const Path path = warp.paths[i];
       if (path.state != Path::kAtBarrier || path.barrier != number) continue;
       warp.paths.erase(warp.paths.begin() + i);
       add_path(warp, *path.frame, path.lanes, path.edge);
-      warp.order.acquired = order.acquired;
-      if (barrier.expected != 0) warp.order.acquired_in_block = now;
       if (!path.waits_at->out[0]) continue;
       const unsigned kind = path.waits_at->mode & BarrierMode::kKindBits;
       unsigned result = barrier.votes;

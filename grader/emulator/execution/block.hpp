@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <unordered_map>
 #include <vector>
 
 #include "emulator/execution/region.hpp"
@@ -15,10 +14,20 @@ struct BarrierMode {
   enum : std::uint32_t { kSync, kArrive, kCount, kAll, kAny, kKindBits = 7, kAligned = 8 };
 };
 
+struct Barrier {
+  const Instruction* instruction = nullptr;  // where the first thread arrived
+  unsigned first_thread = 0;
+  unsigned threads = 0;
+  unsigned votes = 0;
+  unsigned expected = 0;               // 0 for the whole block
+  std::array<LaneMask, 32> lanes{};    // that have arrived, by warp
+  std::array<LaneMask, 32> waiting{};  // those of them that have not gone on
+};
+
 // A thread block with its shared memory. One object serves many blocks, one after another.
 class Block {
  public:
-  explicit Block(Worker& worker) : worker_(worker) {}
+  explicit Block(Core& core) : core_(core) {}
 
   void start(std::uint64_t linear_index);
   // A block that seems to wait for another can be run again later.
@@ -26,51 +35,35 @@ class Block {
   Outcome run();
 
   [[gnu::noinline]] void arrive(Warp& warp, const Instruction& barrier, const Edge& next);
-  void note_exits(const Warp& warp);
+  void note_exits(Warp& warp);
   [[noreturn]] void give_up_waiting();
 
+  std::span<Warp> warps() { return warps_; }
+  std::size_t shared_bytes() const { return shared_data_.size(); }
+
+  std::uint32_t slot = 0;
   std::uint64_t index = 0;
   std::array<std::uint32_t, 3> position{};
   std::uint64_t work = 0;
-  std::uint64_t skipped_cycles = 0;  // time that passed with no work done
-  bool progressed = false;           // something happened that a waiting thread could see
-  BlockOrder order;
+  std::uint64_t skipped_cycles = 0;   // time that passed with no work done
+  bool progressed = false;            // something happened that a waiting thread could see
+  std::uint64_t barriers_passed = 0;  // by the whole block
   SharedLeap leap;
-  std::vector<Region> shared;                              // by slot
-  std::unordered_map<std::uint64_t, Taint> shared_taints;  // by word
+  std::vector<Region> shared;  // by place in the shared window
 
  private:
-  struct Barrier {
-    const Instruction* instruction = nullptr;  // where the first thread arrived
-    unsigned first_thread = 0;
-    unsigned threads = 0;
-    unsigned votes = 0;
-    unsigned expected = 0;  // 0 for the whole block
-    std::array<LaneMask, 32> lanes{};
-  };
-
-  struct Exit {
-    const Instruction* last_step;
-    unsigned thread;
-  };
-
   void prepare();
-  void check_exits(const Barrier& barrier);
   void release_if_complete(unsigned number);
   bool wake_yielded();
   void break_deadlock();
 
-  Worker& worker_;
+  Core& core_;
   std::uint64_t prepared_for_ = 0;
   std::vector<Warp> warps_;
   unsigned live_threads_ = 0;
   std::array<Barrier, 16> barriers_;
   std::uint32_t barriers_in_use_ = 0;
-  std::vector<Exit> exits_;  // since the last barrier
   std::vector<std::byte> shared_data_;
-  std::vector<ByteMask> shared_set_;
-  std::vector<Page> shared_pages_;
-  PagePool shared_records_;
 };
 
 }  // namespace warplab::emulator

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cstring>
 
-#include "emulator/execution/worker.hpp"
+#include "emulator/execution/core.hpp"
 
 namespace warplab::emulator {
 namespace {
 
 constexpr std::uint32_t kTripsUnwatched = 16;  // most loops end sooner
-constexpr std::uint32_t kTripsApart =
-    61;  // between leaps: a prime, so that no short cycle looks steady
+// Between leaps. A prime, so that no short cycle looks steady.
+constexpr std::uint32_t kTripsApart = 61;
 constexpr std::uint64_t kTripsToSpare = 2;
 constexpr std::uint64_t kLowBits = 0x7fffffff;
 
@@ -67,10 +67,10 @@ std::uint64_t safe_trips(const Warp& warp, const WatchedLoop& loop) {
 
 void leap(Warp& warp, WatchedLoop& loop) {
   Block& block = *warp.block;
-  const bool has_barrier = block.order.barrier != loop.barrier;
+  const bool has_barrier = block.barriers_passed != loop.barriers;
   const bool follows =
-      has_barrier && block.leap.rank == loop.rank && block.leap.barrier == block.order.barrier;
-  if (!follows) block.leap = {loop.rank, block.order.barrier, safe_trips(warp, loop)};
+      has_barrier && block.leap.rank == loop.rank && block.leap.barriers == block.barriers_passed;
+  if (!follows) block.leap = {loop.rank, block.barriers_passed, safe_trips(warp, loop)};
   const std::uint64_t trips = block.leap.trips;
   if (trips == 0) return;
   for (const Operand& operand : warp.frame->function->lasting) {
@@ -82,8 +82,8 @@ void leap(Warp& warp, WatchedLoop& loop) {
       __uint128_t{warp.moved_bytes - loop.moved_bytes} * trips / loop.watched;
   loop.watched += trips;
   warp.moved_bytes += bytes;
-  warp.worker->tally.sample.moved_bytes += bytes;
-  warp.worker->result.leaped = true;
+  warp.core->moved_bytes += bytes;
+  warp.core->result.leaped = true;
 }
 
 }  // namespace
@@ -104,7 +104,7 @@ void watch_loop(Warp& warp, const Edge& backward) {
   } else if (loop.trips == kTripsUnwatched + 1) {
     loop.second.assign(lasting.begin(), lasting.end());
     loop.moved_bytes = warp.moved_bytes;
-    loop.barrier = warp.block->order.barrier;
+    loop.barriers = warp.block->barriers_passed;
   } else if (loop.trips > kTripsUnwatched) {
     ++loop.watched;
     if ((loop.trips - kTripsUnwatched - 1) % kTripsApart == 0) leap(warp, loop);

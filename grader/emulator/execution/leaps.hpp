@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "emulator/checks/records.hpp"
 #include "emulator/program/program.hpp"
 
 namespace warplab::emulator {
@@ -20,14 +19,14 @@ struct WatchedLoop {
   std::uint64_t watched = 0;      // trips since `second`, with those leaped over
   std::vector<Row> first;         // the lasting registers after one trip,
   std::vector<Row> second;        // and after the next
-  Clock barrier = 0;              // the block's latest, at `second`
+  std::uint64_t barriers = 0;     // that the block had passed, at `second`
   std::uint64_t moved_bytes = 0;  // by the warp, at `second`
 };
 
 // In a loop with a barrier, all warps must leap as far as the first did.
 struct SharedLeap {
   std::uint32_t rank = 0;
-  Clock barrier = 0;
+  std::uint64_t barriers = 0;
   std::uint64_t trips = 0;
 };
 

@@ -7,9 +7,12 @@
 #include <cstdint>
 #include <cstring>
 
-#include "emulator/execution/access.hpp"
+#include "emulator/program/program.hpp"
 
 namespace warplab::emulator {
+
+// An atomic's Instruction::helper gives the new value.
+using AtomicUpdate = std::uint64_t (*)(std::uint64_t old, std::uint64_t b, std::uint64_t c);
 
 // With more than this, a launch runs on one core.
 inline constexpr std::uint64_t kMostDeferred = std::uint64_t{1} << 20;

@@ -1,31 +1,27 @@
-// A buffer or variable as kernels see it: its bounds, its bytes and what the checks know of them.
+// A buffer or variable as kernels see it: its bounds and its bytes.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <unordered_map>
-#include <vector>
 
-#include "emulator/checks/records.hpp"
 #include "emulator/memory/device_memory.hpp"
 #include "emulator/program/program.hpp"
 
 namespace warplab::emulator {
 
+struct Core;
 struct Frame;
-struct Launch;
-struct LaunchResult;
-struct Warp;
-class UndoLog;
 
 struct Region {
+  // Observers keep what they know of a region by its slot. Each allocation has one of its own.
+  enum Slot : std::uint32_t { kUnobserved, kSharedMemory, kLocalMemory, kFirstAllocation };
+
   Address begin = 0;
   std::uint64_t size = 0;
-  Address origin = 0;  // the address that data[0], set[0] and pages[0] stand for
+  Address origin = 0;  // the address that data[0] stands for
   std::byte* data = nullptr;
-  ByteMask* set = nullptr;  // null when every byte counts as set
-  Page* pages = nullptr;    // null when accesses cannot race
-  PagePool* pool = nullptr;
+  std::uint32_t slot = kUnobserved;
   StandIn* stand_in = nullptr;  // not null: it has the bytes, and `data` does not
   Space space = Space::kGlobal;
   bool read_only = false;
@@ -43,18 +39,11 @@ struct Region {
   }
 };
 
-// The allocations that one worker has touched in this launch, with its own records of them.
+// The allocations that one core has touched in this launch.
 class GlobalRegions {
  public:
-  struct WrittenPage {
-    Allocation* allocation;
-    std::size_t index;
-    const Page* page;
-  };
+  explicit GlobalRegions(Core& core) : core_(core) {}
 
-  // What `pilot` has only read is taken to be read-only, so its reads need no records. A write to
-  // it then ends the helper's attempt.
-  void start_launch(DeviceMemory& memory, bool with_checks, const GlobalRegions* pilot);
   const Region* find(Address address) {
     const Region* recent = recent_[slot_of(address) % recent_.size()];
     return recent != nullptr && recent->holds(address, 1) ? recent : look_up(address);
@@ -63,31 +52,13 @@ class GlobalRegions {
   void forget(const Allocation& allocation);
   void forget_all();
 
-  const Page* page_of(const Allocation& allocation, std::size_t index) const;
-  void note_first_write(const Region& region, Page& page);
-  // Only for a helper, between blocks.
-  void seal_full_pages();
-  const std::vector<WrittenPage>& written() const { return written_; }
-  void list_accesses(const Launch& launch, LaunchResult& result) const;
-
  private:
-  struct Entry {
-    Region region;
-    ZeroedBytes page_table;
-    bool written = false;
-  };
-  bool has_only_read(const Allocation& allocation) const;
   [[gnu::noinline]] const Region* look_up(Address address);
 
-  DeviceMemory* memory_ = nullptr;
-  bool with_checks_ = true;
-  const GlobalRegions* pilot_ = nullptr;
+  Core& core_;
   std::array<const Region*, 61> recent_{};
-  std::unordered_map<const Allocation*, Entry> entries_;
-  std::vector<WrittenPage> written_;
-  std::vector<Page*> unsealed_;
-  std::size_t left_unsealed_ = 0;
-  PagePool pool_;
+  std::unordered_map<const Allocation*, Region> regions_;
+  std::uint32_t next_slot_ = Region::kFirstAllocation;
 };
 
 // The shared or local variable, or the parameters, in whose window and slot `address` lies, even

@@ -1,8 +1,7 @@
 // One warp's memory instruction, split by the regions that its lanes reach.
 #pragma once
 
-#include "emulator/checks/reports.hpp"
-#include "emulator/execution/worker.hpp"
+#include "emulator/execution/core.hpp"
 
 namespace warplab::emulator {
 
@@ -22,6 +21,53 @@ struct Request {
   LaneMask run_starts() const { return lanes & ~follows; }
 };
 
+// A copy of where a request's bytes are, which stays in registers while memory is written.
+struct Layout {
+  explicit Layout(const Request& request)
+      : data(request.region->data),
+        steps(request.shape->steps.data()),
+        start(request.start - request.region->origin),
+        lane_stride(request.region->lane_stride) {}
+
+  std::size_t offset(unsigned lane) const { return start + steps[lane]; }
+  // Among the bytes of all lanes, where each has its own.
+  std::size_t index(unsigned lane) const { return offset(lane) + lane * lane_stride; }
+  std::byte* bytes(unsigned lane) const { return data + index(lane); }
+
+  std::byte* data;
+  const std::int64_t* steps;
+  std::size_t start;
+  std::size_t lane_stride;
+};
+
+// A run is neighbouring lanes whose bytes are contiguous. This calls visit(lane, count) for runs
+// that end at each multiple of `Stretch` bytes, if that is not 0.
+template <unsigned Width, std::size_t Stretch = 0, class Visit>
+void for_each_run(const Request& request, Visit visit) {
+  for (LaneMask rest = request.lanes; rest != 0;) {
+    const unsigned lane = first_lane(rest);
+    unsigned count = 1 + std::countr_one(request.follows >> lane >> 1);
+    if constexpr (Stretch != 0) {
+      count = std::min<unsigned>(count, (Stretch - request.offset(lane) % Stretch) / Width);
+    }
+    // Constants let the compiler unroll.
+    if (count == kLanes) return visit(0, kLanes);
+    if (Width == kWordBytes && count == kLanes / 2) {
+      visit(lane, kLanes / 2);
+    } else {
+      visit(lane, count);
+    }
+    rest &= ~lowest_lanes(lane + count);
+  }
+}
+
+// Whether that is quicker than going lane by lane.
+template <unsigned Width>
+bool has_long_runs(const Request& request) {
+  constexpr int kFewRuns = 4;
+  return Width >= kWordBytes && std::popcount(request.run_starts()) <= kFewRuns;
+}
+
 // The region that holds `bytes` at a generic address, or null.
 inline const Region* find_region(Warp& warp, Address address, std::size_t bytes, Region& scratch) {
   const Region* region = nullptr;
@@ -31,7 +77,7 @@ inline const Region* find_region(Warp& warp, Address address, std::size_t bytes,
   } else if (address - kSharedWindow.base < kDeviceWindow.base - kSharedWindow.base) {
     region = find_private_region(warp, address, scratch);
   } else {
-    region = warp.worker->regions.find(address);
+    region = warp.core->regions.find(address);
   }
   return region != nullptr && region->holds(address, bytes) ? region : nullptr;
 }
@@ -69,25 +115,24 @@ inline void check_each_lane(Warp& warp, Request& request, unsigned width) {
   if (request.shape->aligned && (request.start & (width - 1)) == 0) return;
   for_each_lane(request.lanes, [&](unsigned lane) {
     const Address address = request.address(lane);
-    if ((address & (width - 1)) != 0) report_misaligned(warp, *request.instruction, lane, address);
+    if ((address & (width - 1)) != 0)
+      end_launch_with({Problem::kMisaligned, warp, *request.instruction, lane, address});
   });
 }
 
 // Calls `serve` with each request, and reports the lanes that are in none. Returns those.
 template <class Serve>
 LaneMask for_each_request(Warp& warp, const Instruction& instruction, unsigned width, Serve serve) {
-  Shape& shape = warp.worker->shapes[instruction.access.site];
+  Shape& shape = warp.core->shapes[instruction.access.site];
   const Address start = locate(warp, instruction, shape, width);
-  warp.last_step = &instruction;
-  warp.last_step_lanes = warp.active;
   LaneMask strays = 0;
   unsigned spaces_seen = 0;
   for (LaneMask rest = warp.active; rest != 0;) {
     const unsigned lane = first_lane(rest);
     const Address address = start + shape.steps[lane];
-    const Region* region = find_region(warp, address, width, warp.worker->local_region);
+    const Region* region = find_region(warp, address, width, warp.core->local_region);
     if (region == nullptr || !may_reach(instruction.access, *region)) {
-      report_stray(warp, instruction, lane, address);
+      stray(warp, instruction, lane, address);
       strays |= kLaneBit[lane];
       rest &= rest - 1;
       continue;
@@ -103,6 +148,11 @@ LaneMask for_each_request(Warp& warp, const Instruction& instruction, unsigned w
     const LaneMask pairs = region->frame == nullptr ? request.lanes & request.lanes << 1 : 0;
     request.follows = shape.follows & pairs;
     request.repeats = shape.repeats & pairs;
+    if (warp.core->is_sample() && region->space == Space::kGlobal && instruction.access.counted) {
+      const std::uint64_t bytes = std::popcount(request.lanes & ~request.repeats) * width;
+      warp.moved_bytes += bytes;
+      warp.core->moved_bytes += bytes;
+    }
     serve(request);
     rest &= ~request.lanes;
   }

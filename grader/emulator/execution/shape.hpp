@@ -11,13 +11,6 @@
 
 namespace warplab::emulator {
 
-struct Footprint {
-  unsigned places = 0;  // distinct addresses
-  unsigned sectors = 0;
-  unsigned cache_lines = 0;
-  unsigned bank_conflicts = 0;
-};
-
 struct alignas(64) Shape {
   Lanes<std::int64_t> steps;  // from the first active lane's address to each lane's
   Lanes<std::uint32_t> short_steps;
@@ -27,9 +20,7 @@ struct alignas(64) Shape {
   LaneMask repeats;  // lanes with the same address as the lane before
   bool aligned;
   bool known = false;
-
-  Footprint footprint;
-  std::uint64_t footprint_key;  // what else the footprint depends on; 0 when there is none
+  std::uint64_t version = 0;  // changes whenever the shape does
 
   // `bases` are the values of the address register.
   template <class Base>
@@ -67,7 +58,7 @@ struct alignas(64) Shape {
     highest = high;
     aligned = (all_bits & (width - 1)) == 0;
     known = true;
-    footprint_key = 0;
+    ++version;
   }
 };
 

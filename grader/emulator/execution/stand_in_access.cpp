@@ -1,8 +1,5 @@
 #include "emulator/execution/stand_in_access.hpp"
 
-#include "emulator/checks/unset.hpp"
-#include "emulator/execution/access.hpp"
-
 namespace warplab::emulator {
 namespace {
 
@@ -14,7 +11,7 @@ void serve_runs(Warp& warp, const Request& request, Byte* values, Serve access) 
     const unsigned count = 1 + std::countr_one(request.follows >> lane >> 1);
     const std::size_t offset = request.address(lane) - request.region->begin;
     const std::span bytes(values + lane * width, count * width);
-    while (!access(offset, bytes, warp.worker->needs_order)) warp.worker->require_order();
+    while (!access(offset, bytes, warp.core->needs_order)) warp.core->require_order();
   });
 }
 
@@ -29,12 +26,11 @@ void load_stand_in(Warp& warp, const Request& request, std::byte* values) {
 void store_stand_in(Warp& warp, const Request& request, const std::byte* values) {
   serve_runs(warp, request, values,
              [&](auto... access) { return request.region->stand_in->write(access...); });
-  if (warp.tainted) taint_stored(warp, request);
 }
 
 void update_stand_in(Warp& warp, const Request& request) {
   const Instruction& atomic = *request.instruction;
-  warp.worker->require_order();
+  warp.core->require_order();
   warp.block->progressed = true;
   for_each_lane(request.lanes, [&](unsigned lane) {
     const std::size_t offset = request.address(lane) - request.region->begin;

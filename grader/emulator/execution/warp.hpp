@@ -2,31 +2,27 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <vector>
 
-#include "emulator/checks/ordering.hpp"
-#include "emulator/checks/taint.hpp"
 #include "emulator/execution/leaps.hpp"
 #include "emulator/program/program.hpp"
 
 namespace warplab::emulator {
 
 class Block;
-struct Worker;
+struct Core;
 
 // One call of a function, by the lanes that made it together.
 struct Frame {
+  std::uint32_t slot = 0;
   const Function* function = nullptr;
   Frame* caller = nullptr;
   const Segment* call_site = nullptr;
   LaneMask lanes = 0;  // that have not returned
   std::uint32_t depth = 0;
-  std::uint32_t first_slot = 0;                 // of its local variables
-  std::size_t stack_bytes = 0;                  // with all its callers
-  std::vector<Row> storage;                     // the registers, then each lane's local memory
-  std::vector<RegisterTaint> register_taints;   // by row; empty until there is one
-  std::map<std::uint32_t, Taint> local_taints;  // by offset into `locals`
+  std::uint32_t first_local = 0;  // its first local variable's place in the local window
+  std::size_t stack_bytes = 0;    // with all its callers
+  std::vector<Row> storage;       // the registers, then each lane's local memory
   std::vector<WatchedLoop> loops;
 
   std::byte* registers() { return reinterpret_cast<std::byte*>(storage.data()); }
@@ -51,28 +47,23 @@ struct Exchange {
   Lanes<std::uint64_t> values;
   Lanes<LaneMask> members;
   LaneMask present = 0;
-  RegisterTaint taint;
+  Lanes<std::uint32_t> sources;  // of the last shuffle: the lane that each lane read
 };
 
 struct Warp {
   // What a handler works on.
-  std::array<std::byte*, 2> banks{};
+  std::array<std::byte*, 3> banks{};
   LaneMask active = 0;
-  bool tainted = false;  // some lane has loaded an unset value
+  bool watched = false;  // an observer wants to hear of every step
   Frame* frame = nullptr;
 
-  Worker* worker = nullptr;
+  Core* core = nullptr;
   Block* block = nullptr;
   unsigned index = 0;
   LaneMask live = 0;  // lanes that have not exited
   bool started = false;
-  std::vector<Path> paths;  // all but the running one
-  WarpOrder order;
-  bool load_in_flight = false;
-  LaneMask has_stored = 0;                 // to global memory
-  std::uint64_t moved_bytes = 0;           // in a sample
-  const Instruction* last_step = nullptr;  // the latest memory access or decision
-  LaneMask last_step_lanes = 0;
+  std::vector<Path> paths;        // all but the running one
+  std::uint64_t moved_bytes = 0;  // as Core::moved_bytes
   Exchange exchange;
   std::array<Row, 2> scratch;  // a result of which only some lanes are kept
 
@@ -116,6 +107,8 @@ void start_kernel(Warp& warp);
 [[gnu::noinline]] void call_function(Warp& warp, const Segment& call_site);
 [[gnu::noinline]] void return_from_function(Warp& warp);
 [[gnu::noinline]] void exit_threads(Warp& warp);
+
+[[gnu::noinline]] void jump_by_table(Warp& warp, const Segment& segment);
 
 // Completes the collectives whose members have all arrived or, if `forced`, all of them.
 bool complete_collectives(Warp& warp, bool forced);

@@ -1,4 +1,4 @@
-#include "emulator/execution/access.hpp"
+#include "emulator/execution/reductions.hpp"
 #include "emulator/instructions/memory.hpp"
 #include "emulator/instructions/numbers.hpp"
 
@@ -35,6 +35,7 @@ AtomicUpdate atomic_update(Decoder& d, Access& access) {
   const int name = d.choose({"exch", "cas", "and", "or", "xor", "min", "max", "inc", "dec"});
   d.require(name >= 0);
   access.replaces = name == 0;
+  access.compares = name == 1;
   return d.for_type<u16, u32, s32, u64, s64>(access.element, [&]<class T>(T) {
     static constexpr AtomicUpdate kUpdates[] = {
         [](u64, u64 b, u64) { return b; },
@@ -58,13 +59,13 @@ void decode_atomic(Decoder& d) {
   Access access{Access::kAtomic, d.space(), type, type.bytes, true};
   access.observes = HasResult && d.builder.is_read(d.operand(0));
   d.has("noftz");
-  decode_ordering(d);
+  decode_ordering(d, access);
   const AtomicUpdate update = atomic_update(d, access);
   const std::size_t address = HasResult ? 1 : 0;
   const Operand b = d.source(address + 1, type);
   const Operand c = d.operand_count() > address + 2 ? d.source(address + 2, type) : b;
   const Operand old = access.observes ? d.result(d.operand(0), type) : Operand{};
-  Instruction& instruction = emit_access(d, atomic_handler(), d.operand(address), access, {b, c});
+  Instruction& instruction = emit_access(d, d.operand(address), access, {b, c});
   instruction.out[0] = old;
   instruction.set_helper(update);
 }
@@ -91,9 +92,8 @@ void emit_arrival(Decoder& d, const ptx::Value& barrier, const Operand& count, b
                   const Operand& state) {
   const Operand arrivals = d.apply(lanewise([](u32 a) -> u64 { return a; }), {count});
   emit_fence(d, false);
-  Instruction& instruction =
-      emit_access(d, atomic_handler(), barrier, barrier_access(d, Access::kAtomic),
-                  {arrivals, d.constant(drops ? 1 : 0, sizeof(u64))});
+  Instruction& instruction = emit_access(d, barrier, barrier_access(d, Access::kAtomic),
+                                         {arrivals, d.constant(drops ? 1 : 0, sizeof(u64))});
   instruction.out[0] = state;
   instruction.set_helper(count_arrivals);
 }
@@ -104,12 +104,10 @@ void decode_mbarrier(Decoder& d) {
     const Operand state =
         d.apply(lane_by_lane([](u32 count) { return u64{count} << kCountBits | count; }),
                 {d.source(1, kWord)});
-    emit_access(d, store_handler(sizeof(u64)), d.operand(0), barrier_access(d, Access::kStore),
-                {state});
+    emit_access(d, d.operand(0), barrier_access(d, Access::kStore), {state});
   } else if (d.has("test_wait")) {
     const Operand state = d.builder.new_register(sizeof(u64));
-    emit_access(d, load_handler(sizeof(u64)), d.operand(1), barrier_access(d, Access::kLoad),
-                {state});
+    emit_access(d, d.operand(1), barrier_access(d, Access::kLoad), {state});
     const Operation is_over = d.has("parity") ? lane_by_lane([](u64 now, u32 parity) -> bool {
       return ((now >> kPhaseShift ^ parity) & 1) != 0;
     })

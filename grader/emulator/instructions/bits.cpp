@@ -66,7 +66,7 @@ void permute(Decoder& d) {
                         {d.constant(kSelectors[mode], 8), selectors});
   }
   d.finish_with(d.apply(lane_by_lane([](u32 a, u32 b, u32 c) { return permute_bytes(a, b, c); }),
-                        {d.source(1, kWord), d.source(2, kWord), selectors}, Flow::kBits),
+                        {d.source(1, kWord), d.source(2, kWord), selectors}, Flow::kJoin),
                 kWord);
 }
 
@@ -84,7 +84,7 @@ void funnel_shift(Decoder& d) {
           ? lanewise([](u32 a, u32 b, u32 n) -> u32 { return (u64{b} << 32 | a) << n % 64 >> 32; })
           : lanewise([](u32 a, u32 b, u32 n) -> u32 { return (u64{b} << 32 | a) >> n % 64; });
   const Operand count = limited_count(d, 3, d.choose({"clamp", "wrap"}) == 0);
-  d.finish_with(d.apply(shift, {d.source(1, kWord), d.source(2, kWord), count}, Flow::kBits),
+  d.finish_with(d.apply(shift, {d.source(1, kWord), d.source(2, kWord), count}, Flow::kJoin),
                 kWord);
 }
 
@@ -105,9 +105,11 @@ u32 find_top_bit(T a) {
 }  // namespace
 
 void add_bit_instructions(InstructionTable& table) {
-  table["and"] = [](Decoder& d) { bitwise<std::bit_and<>>(d, Flow::kAnd); };
+  table["and"] = [](Decoder& d) {
+    bitwise<std::bit_and<>>(d, d.type().kind == Type::kPredicate ? Flow::kBoth : Flow::kMask);
+  };
   table["or"] = [](Decoder& d) {
-    bitwise<std::bit_or<>>(d, d.type().kind == Type::kPredicate ? Flow::kOr : Flow::kBits);
+    bitwise<std::bit_or<>>(d, d.type().kind == Type::kPredicate ? Flow::kEither : Flow::kJoin);
   };
   table["xor"] = [](Decoder& d) { bitwise<std::bit_xor<>>(d, Flow::kCompute); };
   table["not"] = [](Decoder& d) {
@@ -128,20 +130,20 @@ void add_bit_instructions(InstructionTable& table) {
                 }
                 return result;
               }),
-              Flow::kBits);
+              Flow::kJoin);
   };
   table["shl"] = [](Decoder& d) {
     d.compute(d.for_width([]<class T>(T) {
       return lanewise(
           [](T a, u32 count) -> T { return (a << count % kBitsOf<T>)&-T(count < kBitsOf<T>); });
     }),
-              Flow::kBits);
+              Flow::kShift);
   };
   table["shr"] = [](Decoder& d) {
     d.compute(d.for_integer([]<class T>(T) {
       return lanewise([](T a, u32 count) { return shift_right(a, count); });
     }),
-              Flow::kBits);
+              d.type().kind == Type::kSigned ? Flow::kCompute : Flow::kShift);
   };
   table["shf"] = funnel_shift;
   table["prmt"] = permute;
@@ -152,14 +154,14 @@ void add_bit_instructions(InstructionTable& table) {
                                                  return extract_field(a, start, length);
                                                });
                                              }),
-              Flow::kBits);
+              Flow::kShift);
   };
   table["bfi"] = [](Decoder& d) {
     d.compute(d.for_width([]<class T>(T) {
       return lane_by_lane(
           [](T a, T b, u32 start, u32 length) { return insert_field(a, b, start, length); });
     }),
-              Flow::kPack);
+              Flow::kJoin);
   };
   table["bmsk"] = [](Decoder& d) {
     const bool clamp = d.choose({"clamp", "wrap"}) == 0;

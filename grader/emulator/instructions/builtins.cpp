@@ -4,7 +4,6 @@
 #include <cstdio>
 #include <cstring>
 
-#include "emulator/checks/unset.hpp"
 #include "emulator/execution/request.hpp"
 #include "emulator/instructions/decoder.hpp"
 
@@ -39,13 +38,11 @@ struct Caller {
     T value{};
     const Region* region = find_region(warp, address, sizeof value, scratch);
     if (region == nullptr) {
-      report_stray(warp, instruction, lane, address);
+      stray(warp, instruction, lane, address);
       return value;
     }
-    if (Frame* frame = region->frame) {
-      const Taint* taint = local_taint(*frame, frame->local_offset(lane, address - region->origin));
-      if (taint != nullptr) report_unset(warp, *taint, instruction, "prints it");
-    }
+    if (warp.watched)
+      warp.core->tell(PrintfReads{warp, instruction, *region, lane, address, sizeof value});
     std::memcpy(&value, region->bytes_at(address, lane), sizeof value);
     return value;
   }
@@ -140,44 +137,50 @@ class Printer {
 
 u64 print(const Caller& caller) {
   if (caller.argument(0) == 0) return ~u64{};
-  std::string& output = caller.warp.worker->result.output;
+  std::string& output = caller.warp.core->result.output;
   return output.size() < kMostOutput ? Printer(caller).print_to(output) : 0;
 }
 
 u64 fail_assertion(const Caller& caller) {
   const Warp& warp = caller.warp;
   const auto [bx, by, bz] = warp.block->position;
-  const auto [tx, ty, tz] = position_in(warp.worker->launch->block, warp.thread(caller.lane));
-  warp.worker->result.errors += fmt::format(
+  const auto [tx, ty, tz] = position_in(warp.core->launch->block, warp.thread(caller.lane));
+  warp.core->result.errors += fmt::format(
       "{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.\n",
       caller.text(caller.argument(1)), caller.argument(2), caller.text(caller.argument(3)), bx, by,
       bz, tx, ty, tz, caller.text(caller.argument(0)));
-  if (warp.active >> caller.lane == 1)
-    report_assertion(caller.warp, caller.instruction, caller.text(caller.argument(0)));
+  if (warp.active >> caller.lane == 1) {
+    end_launch_with({.kind = Problem::kAssertion,
+                     .warp = caller.warp,
+                     .instruction = caller.instruction,
+                     .text = caller.text(caller.argument(0))});
+  }
   return 0;
 }
 
 u64 allocate(const Caller& caller) {
-  return caller.warp.worker->memory->allocate(MemoryKind::kDeviceHeap, caller.argument(0));
+  caller.warp.core->result.used_heap = true;
+  return caller.warp.core->memory->allocate(MemoryKind::kDeviceHeap, caller.argument(0));
 }
 
 u64 release(const Caller& caller) {
-  Worker& worker = *caller.warp.worker;
+  Core& core = *caller.warp.core;
   const Address address = caller.argument(0);
-  const Allocation* allocation = worker.memory->find(address);
+  const Allocation* allocation = core.memory->find(address);
   if (allocation != nullptr && allocation->kind == MemoryKind::kDeviceHeap) {
-    worker.regions.forget(*allocation);
-    if (worker.memory->release(address)) return 0;
+    core.regions.forget(*allocation);
+    if (core.memory->release(address)) return 0;
   }
-  if (address != 0) report_bad_free(caller.warp, caller.instruction, caller.lane, address);
+  if (address != 0)
+    core.tell(Problem{Problem::kBadFree, caller.warp, caller.instruction, caller.lane, address});
   return 0;
 }
 
 using Builtin = u64 (*)(const Caller&);
 
 void run_builtin(Warp& warp, const Instruction& instruction) {
-  warp.worker->require_order();
-  const Call& call = warp.worker->program->calls[instruction.immediate];
+  warp.core->require_order();
+  const Call& call = warp.core->program->calls[instruction.immediate];
   for_each_lane(warp.active, [&](unsigned lane) {
     const Caller caller{warp, instruction, call, lane};
     const u64 result = instruction.helper_as<Builtin>()(caller);

@@ -2,15 +2,15 @@
 // offers; a handler runs once they have all put those in the warp's Exchange.
 #include <algorithm>
 
-#include "emulator/checks/unset.hpp"
-#include "emulator/execution/worker.hpp"
+#include "emulator/execution/core.hpp"
 #include "emulator/instructions/decoder.hpp"
 
 namespace warplab::emulator {
 namespace {
 
 // The members are always the last operand. The result may be "value|predicate".
-Instruction& emit_collective(Decoder& d, Handler handler, Type result, std::array<Operand, 3> in) {
+Instruction& emit_collective(Decoder& d, Handler handler, Type result, std::array<Operand, 3> in,
+                             Flow flow = Flow::kNone) {
   d.require(d.has("sync"));
   const Operand members = d.source(d.operand_count() - 1, kTypeOf<u32>);
   std::array<Operand, 2> out;
@@ -21,7 +21,7 @@ Instruction& emit_collective(Decoder& d, Handler handler, Type result, std::arra
   }
   d.cost = Cost::kShuffle;
   Instruction& instruction =
-      d.emit(handler, {out[0], out[1]}, {members, in[0], in[1], in[2]}, Flow::kOwn);
+      d.emit(handler, {out[0], out[1]}, {members, in[0], in[1], in[2]}, flow);
   instruction.control = Control::kCollective;
   return instruction;
 }
@@ -39,25 +39,17 @@ void for_each_group(Warp& warp, Visit visit) {
   }
 }
 
-// Gives `lanes` a result that was computed from the offers of `members`.
-void deliver(Warp& warp, const Operand& result, LaneMask lanes, LaneMask members, u32 value) {
+void deliver(Warp& warp, const Operand& result, LaneMask lanes, u32 value) {
   if (!result) return;
   Lanes<u32> values;
   values.fill(value);
   copy_lanes(warp.at<u32>(result), values.data(), lanes);
-  if (!warp.tainted) return;
-  const LaneMask unset = warp.exchange.taint.lanes & members;
-  Taint taint = unset != 0 ? warp.exchange.taint.of[first_lane(unset)] : Taint{};
-  taint.level = Taint::kUsed;
-  for_each_lane(lanes, [&](unsigned lane) {
-    taint_of(warp, result).set(lane, unset != 0 ? &taint : nullptr);
-  });
 }
 
 enum ShuffleMode : u32 { kUp, kDown, kButterfly, kIndex };
 
 void shuffle(Warp& warp, const Instruction& instruction) {
-  const Exchange& exchange = warp.exchange;
+  Exchange& exchange = warp.exchange;
   const u32* steps = warp.at<u32>(instruction.in[2]);
   const u32* limits = warp.at<u32>(instruction.in[3]);
   Lanes<u32> sources;
@@ -86,6 +78,7 @@ void shuffle(Warp& warp, const Instruction& instruction) {
       return up_to((lane & segment) | (step & ~segment), limit);
     });
   }
+  exchange.sources = sources;
   // What comes from a lane that takes no part is undefined; here it is 0.
   Lanes<u32> offered;
   for (unsigned lane = 0; lane < kLanes; ++lane) {
@@ -97,24 +90,16 @@ void shuffle(Warp& warp, const Instruction& instruction) {
   copy_lanes(warp.at<u32>(instruction.out[0]), values.data(), warp.active);
   if (instruction.out[1])
     copy_lanes(warp.at<u32>(instruction.out[1]), in_range.data(), warp.active);
-  if (!warp.tainted) return;
-  for_each_lane(warp.active, [&](unsigned lane) {
-    const bool came = has_lane(exchange.present, sources[lane]);
-    taint_of(warp, instruction.out[0])
-        .set(lane, came ? exchange.taint.get(sources[lane]) : nullptr);
-  });
-  if (instruction.out[1]) taint_of(warp, instruction.out[1]).lanes &= ~warp.active;
 }
 
 enum VoteMode : u32 { kAll, kAny, kUniform, kBallot };
 
-// Votes and matches pass on no taint: libraries mask the bits of lanes that hold no element.
 void vote(Warp& warp, const Instruction& instruction) {
   const LaneMask yes = lanes_where([&](unsigned lane) { return warp.exchange.values[lane] != 0; });
   for_each_group(warp, [&](LaneMask lanes, LaneMask members) {
     const LaneMask votes = yes & members;
     const u32 results[] = {votes == members, votes != 0, votes == members || votes == 0, votes};
-    deliver(warp, instruction.out[0], lanes, 0, results[instruction.mode]);
+    deliver(warp, instruction.out[0], lanes, results[instruction.mode]);
   });
 }
 
@@ -125,9 +110,9 @@ void match(Warp& warp, const Instruction& instruction) {
       const u64 value = values[first_lane(lanes)];
       const LaneMask same = lanes_where([&](unsigned lane) { return values[lane] == value; });
       const bool all = (members & ~same) == 0;
-      deliver(warp, instruction.out[0], lanes & same, 0,
+      deliver(warp, instruction.out[0], lanes & same,
               all || instruction.mode == kAny ? members & same : 0);
-      deliver(warp, instruction.out[1], lanes & same, 0, all ? 1 : 0);
+      deliver(warp, instruction.out[1], lanes & same, all ? 1 : 0);
       lanes &= ~same;
     }
   });
@@ -142,7 +127,7 @@ void reduce(Warp& warp, const Instruction& instruction) {
     for_each_lane(members & (members - 1), [&](unsigned lane) {
       total = instruction.helper_as<Combiner>()(total, warp.exchange.values[lane]);
     });
-    deliver(warp, instruction.out[0], lanes, members, total);
+    deliver(warp, instruction.out[0], lanes, total);
   });
 }
 
@@ -160,12 +145,12 @@ void decode_reduce(Decoder& d) {
     };
     return kCombiners[name];
   });
-  emit_collective(d, reduce, d.type(), {d.source(1, d.type())}).set_helper(combine);
+  emit_collective(d, reduce, d.type(), {d.source(1, d.type())}, Flow::kCompute).set_helper(combine);
 }
 
 void sync_warp(Warp& warp, const Instruction&) {
-  for_each_group(
-      warp, [&](LaneMask, LaneMask members) { warp.worker->history.sync_lanes(warp, members); });
+  for_each_group(warp,
+                 [&](LaneMask, LaneMask members) { warp.core->tell(LanesSynced{warp, members}); });
 }
 
 void decode_barrier(Decoder& d, bool aligned) {
@@ -186,14 +171,14 @@ void decode_barrier(Decoder& d, bool aligned) {
       d.operand_count() == 2 * first + 2 ? d.source(first + 1, kWord) : Operand{};
   const Operand ballot = reduces ? d.source(d.operand_count() - 1, kTypeOf<bool>) : Operand{};
   const Operand result = reduces ? d.result(d.operand(0), kWord) : Operand{};
-  Instruction& instruction = d.emit(nullptr, {result}, {number, threads, ballot}, Flow::kOwn);
+  Instruction& instruction = d.emit(nullptr, {result}, {number, threads, ballot}, Flow::kNone);
   instruction.control = Control::kBarrier;
   instruction.mode = kind + (reduces ? BarrierMode::kCount : 0U);
   if (d.has("aligned") || aligned) instruction.mode |= BarrierMode::kAligned;
 }
 
 void read_active_lanes(Warp& warp, const Instruction& instruction) {
-  deliver(warp, instruction.out[0], warp.active, 0, warp.active);
+  deliver(warp, instruction.out[0], warp.active, warp.active);
 }
 
 }  // namespace
@@ -204,7 +189,7 @@ void add_collective_instructions(InstructionTable& table) {
     const int mode = d.choose({"up", "down", "bfly", "idx"});
     d.require(mode >= 0);
     emit_collective(d, vectorized<shuffle>(), kWord,
-                    {d.source(1, kWord), d.source(2, kWord), d.source(3, kWord)})
+                    {d.source(1, kWord), d.source(2, kWord), d.source(3, kWord)}, Flow::kShuffle)
         .mode = mode;
   };
   table["vote"] = [](Decoder& d) {

@@ -107,7 +107,7 @@ Operand combine_predicate(Decoder& decoder, int combination, const Operand& pred
   const Operation operations[] = {lane_by_lane([](u32 a, u32 b) { return a & b; }),
                                   lane_by_lane([](u32 a, u32 b) { return a | b; }),
                                   lane_by_lane([](u32 a, u32 b) { return a ^ b; })};
-  static constexpr Flow kFlows[] = {Flow::kAnd, Flow::kOr, Flow::kCompute};
+  static constexpr Flow kFlows[] = {Flow::kBoth, Flow::kEither, Flow::kCompute};
   return decoder.apply(operations[combination], {predicate, decoder.source(3, kFlag)},
                        kFlows[combination]);
 }

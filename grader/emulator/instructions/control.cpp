@@ -3,8 +3,7 @@
 
 #include <algorithm>
 
-#include "emulator/checks/reports.hpp"
-#include "emulator/execution/worker.hpp"
+#include "emulator/execution/core.hpp"
 #include "emulator/instructions/decoder.hpp"
 #include "emulator/memory/wording.hpp"
 
@@ -13,7 +12,7 @@ namespace {
 
 Instruction& emit_control(Decoder& d, Control control, const Operand& operand = {}) {
   d.has("uni");
-  Instruction& instruction = d.emit(nullptr, {}, {operand}, Flow::kOwn);
+  Instruction& instruction = d.emit(nullptr, {}, {operand}, Flow::kNone);
   instruction.control = control;
   return instruction;
 }
@@ -64,6 +63,10 @@ void decode_jump_table(Decoder& d) {
   emit_control(d, Control::kJumpTable, d.source(0, kTypeOf<u32>)).immediate = name.index;
 }
 
+void trap(Warp& warp, const Instruction& instruction) {
+  end_launch_with({Problem::kTrap, warp, instruction});
+}
+
 void sleep(Warp& warp, const Instruction& instruction) {
   warp.block->skipped_cycles += warp.value(instruction.in[0], first_lane(warp.active));
   warp.poll(0);
@@ -81,8 +84,10 @@ void add_control_instructions(InstructionTable& table) {
   table["call"] = decode_call;
   table["ret"] = [](Decoder& d) { emit_control(d, Control::kReturn); };
   table["exit"] = [](Decoder& d) { emit_control(d, Control::kExit); };
-  table["trap"] = table["brkpt"] = [](Decoder& d) { d.emit(report_trap, {}, {}); };
-  table["nanosleep"] = [](Decoder& d) { d.emit(sleep, {}, {d.source(0, kTypeOf<u32>)}); };
+  table["trap"] = table["brkpt"] = [](Decoder& d) { d.emit(trap, {}, {}); };
+  table["nanosleep"] = [](Decoder& d) {
+    d.emit(sleep, {}, {d.source(0, kTypeOf<u32>)}, Flow::kNone);
+  };
 }
 
 }  // namespace warplab::emulator

@@ -41,7 +41,7 @@ Operand integer_to_integer(Decoder& d, Operand value, Type to, Type from) {
   }
   if (to.bytes == 8) return extend_to_64_bits(d, value, from);
   if (from.bytes == 8)
-    value = d.apply(lanewise([](u64 a) -> u32 { return a; }), {value}, Flow::kBits);
+    value = d.apply(lanewise([](u64 a) -> u32 { return a; }), {value}, Flow::kCopy);
   return extend_narrow(d, value, to);
 }
 

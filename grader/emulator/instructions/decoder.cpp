@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <cfenv>
 
-#include "emulator/checks/reports.hpp"
-#include "emulator/execution/worker.hpp"
+#include "emulator/execution/core.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -40,7 +39,10 @@ std::string_view family_of(std::string_view opcode) {
 }
 
 void refuse_to_run(Warp& warp, const Instruction& instruction) {
-  report_unsupported(warp, instruction, warp.worker->program->refusals[instruction.immediate]);
+  end_launch_with({.kind = Problem::kUnsupported,
+                   .warp = warp,
+                   .instruction = instruction,
+                   .text = warp.core->program->refusals[instruction.immediate]});
 }
 
 void run_rounded(Warp& warp, const Instruction& instruction) {
@@ -50,7 +52,7 @@ void run_rounded(Warp& warp, const Instruction& instruction) {
 }
 
 void local_address(Warp& warp, const Instruction& instruction) {
-  const Address start = slot_start(warp.frame->first_slot + instruction.immediate);
+  const Address start = slot_start(warp.frame->first_local + instruction.immediate);
   write_lanes<Address>(warp, instruction, [&](unsigned) { return kLocalWindow.base + start; });
 }
 
@@ -189,13 +191,13 @@ Operand Decoder::source(const ptx::Value& value, Type type) {
   Operand operand = value.is_literal() ? constant(value.bits_as(type), type.bytes) : base_of(value);
   if (!value.is_literal() && value.bits != 0) {
     require(operand.bytes == 8);
-    operand =
-        apply(lanewise([](u64 a, u64 b) { return a + b; }), {operand, constant(value.bits, 8)});
+    operand = apply(lanewise([](u64 a, u64 b) { return a + b; }),
+                    {operand, constant(value.bits, 8)}, Flow::kSum);
   }
   if (operand.bytes == 8 && type.bytes <= 4) {
     operand = operand.is_register()
                   ? apply(lanewise([](u64 a) -> u32 { return a; }), {operand}, Flow::kCopy)
-                  : constant(program.constants[operand.offset / sizeof(Row)].lanes[0]);
+                  : constant(static_cast<u32>(program.value_of(operand)));
   }
   require(operand.bytes >= type.bytes);
   return value.negated ? negated(operand, type) : operand;

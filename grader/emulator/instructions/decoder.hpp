@@ -8,8 +8,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "emulator/instructions/builder.hpp"
 #include "emulator/instructions/lanewise.hpp"
-#include "emulator/program/builder.hpp"
 
 namespace warplab::emulator {
 

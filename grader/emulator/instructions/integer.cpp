@@ -63,7 +63,8 @@ void add_or_subtract(Decoder& d) {
   } else {
     d.compute(Subtract
                   ? d.for_width([]<class T>(T) { return lanewise([](T a, T b) { return a - b; }); })
-                  : wrapping_sum(d.type()));
+                  : wrapping_sum(d.type()),
+              Subtract ? Flow::kCompute : Flow::kSum);
   }
 }
 

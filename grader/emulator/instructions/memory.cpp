@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "emulator/checks/unset.hpp"
-#include "emulator/execution/access.hpp"
-#include "emulator/execution/worker.hpp"
+#include "emulator/execution/core.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -16,7 +14,7 @@ constexpr u64 kFenceWork = 64;
 template <class T>
 void load_kernel_parameter(Warp& warp, const Instruction& instruction) {
   T value;
-  std::memcpy(&value, warp.worker->parameters.data + instruction.immediate, sizeof value);
+  std::memcpy(&value, warp.core->parameters.data + instruction.immediate, sizeof value);
   write_lanes<Held<T>>(warp, instruction, [&](unsigned) { return +value; });
 }
 
@@ -28,7 +26,6 @@ void load_call_parameter(Warp& warp, const Instruction& instruction) {
     T value;
     std::memcpy(&value, frame.locals() + offset, sizeof value);
     warp.at<Held<T>>(instruction.out[0])[lane] = static_cast<Held<T>>(+value);
-    if (warp.tainted) taint_of(warp, instruction.out[0]).set(lane, local_taint(frame, offset));
   });
 }
 
@@ -39,9 +36,6 @@ void store_call_parameter(Warp& warp, const Instruction& instruction) {
   for_each_lane(warp.active, [&](unsigned lane) {
     const u32 offset = frame.local_offset(lane, instruction.immediate);
     std::memcpy(frame.locals() + offset, &warp.at<Held<T>>(source)[lane], sizeof(T));
-    if (!warp.tainted) return;
-    set_local_taint(frame, offset, sizeof(T),
-                    source.is_register() ? taint_of(warp, source).get(lane) : nullptr);
   });
 }
 
@@ -60,20 +54,24 @@ void transfer_parameter(Decoder& d, const ptx::Value& address, std::span<const p
         return store ? store_call_parameter<T> : load_call_parameter<T>;
       });
   for (std::size_t i = 0; i < values.size(); ++i) {
-    Instruction& instruction = store ? d.emit(handler, {}, {d.source(values[i], type)})
-                                     : d.emit(handler, {d.result(values[i], type)}, {});
+    Instruction& instruction =
+        store ? d.emit(handler, {}, {d.source(values[i], type)}, Flow::kToParameter)
+              : d.emit(handler, {d.result(values[i], type)}, {},
+                       of_kernel ? Flow::kCompute : Flow::kFromParameter);
+    instruction.access.element = stored;
     instruction.immediate = place.offset + address.bits + i * type.bytes;
   }
 }
 
 template <bool DeviceWide>
 void run_fence(Warp& warp, const Instruction&) {
-  warp.worker->history.fence(warp, DeviceWide);
+  warp.core->tell(Fenced{warp, DeviceWide});
   warp.block->work += kFenceWork;
   warp.poll(0);
 }
 
-bool is_device_wide(Decoder& d) { return d.choose({"cta", "gpu", "sys", "gl"}) != 0; }
+enum class Scope : u8 { kUnstated, kBlock, kDevice, kSystem, kOldDevice };
+Scope scope_of(Decoder& d) { return static_cast<Scope>(d.choose({"cta", "gpu", "sys", "gl"}) + 1); }
 
 void load_or_store(Decoder& d, bool store) {
   const ptx::Value& address = d.operand(store ? 0 : 1);
@@ -88,16 +86,11 @@ void load_or_store(Decoder& d, bool store) {
   access.width = values.size() * access.element.bytes;
   d.require(access.width <= kWidestAccess);
   access.read_only = d.has("nc");
-  const ptx::Statement::Intent intent = d.statement.intent;
-  access.strong = decode_ordering(d) && intent != ptx::Statement::kData;
+  decode_ordering(d, access);
   // Older libraries pass flags with accesses that merely bypass the first-level cache.
   const int cache = d.choose({"cv", "cg", "ca", "cs", "lu", "wb", "wt"});
   access.strong |= cache == 0 || (cache == 1 && d.statement.origin.file == nullptr);
   access.observes = access.strong && !store;
-  access.strong |= intent == ptx::Statement::kPeek;
-  access.can_race = intent != ptx::Statement::kSpeculative;
-  access.counted = intent != ptx::Statement::kRecheck;
-  if (!access.counted) d.cost = Cost::kNone;
   std::array<Operand, 4> operands;
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (const unsigned words = access.element.bytes / kWordBytes;
@@ -106,15 +99,33 @@ void load_or_store(Decoder& d, bool store) {
     }
     operands[i] = store ? d.source(values[i], access.element) : d.result(values[i], access.element);
   }
-  emit_access(d, store ? store_handler(access.width) : load_handler(access.width), address, access,
-              operands);
+  emit_access(d, address, access, operands);
 }
 
-// An asynchronous copy is done at once.
+void commit_copies(Warp& warp, const Instruction&) { warp.core->tell(CopiesCommitted{warp}); }
+
+void await_copies(Warp& warp, const Instruction& instruction) {
+  warp.core->tell(CopiesAwaited{warp, instruction.immediate});
+}
+
+void await_all_copies(Decoder& d) {
+  d.emit(commit_copies, {}, {});
+  d.emit(await_copies, {}, {});
+}
+
+// An asynchronous copy is done at once, so only observers care about its waits.
 void copy_async(Decoder& d) {
   d.require(d.has("async"));
-  if (d.has("mbarrier")) return arrive_after_copies(d);
-  if (d.choose({"commit_group", "wait_group", "wait_all"}) >= 0) return;
+  if (d.has("mbarrier")) {
+    await_all_copies(d);
+    return arrive_after_copies(d);
+  }
+  if (d.has("wait_all")) return await_all_copies(d);
+  if (const int step = d.choose({"commit_group", "wait_group"}); step >= 0) {
+    d.emit(step == 0 ? commit_copies : await_copies, {}, {}).immediate =
+        step == 0 ? 0 : d.operand(0).bits;
+    return;
+  }
   const u64 width = d.operand(2).bits;
   d.require(d.space() == Space::kShared && d.has("global") &&
             (width == 4 || width == 8 || width == 16));
@@ -125,10 +136,11 @@ void copy_async(Decoder& d) {
   for (u64 i = 0; i < width / 4; ++i)
     words[i] = copied != 0 ? d.builder.new_register(4) : d.constant(0);
   Access access{Access::kLoad, Space::kGlobal, kTypeOf<u32>, static_cast<u8>(width)};
-  if (copied != 0) emit_access(d, load_handler(width), d.operand(1), access, words);
+  if (copied != 0) emit_access(d, d.operand(1), access, words);
   access.kind = Access::kStore;
   access.space = Space::kShared;
-  emit_access(d, store_handler(width), d.operand(0), access, words);
+  access.asynchronous = true;
+  emit_access(d, d.operand(0), access, words);
 }
 
 }  // namespace
@@ -137,20 +149,22 @@ void emit_fence(Decoder& d, bool device_wide) {
   d.emit(device_wide ? run_fence<true> : run_fence<false>, {}, {});
 }
 
-bool decode_ordering(Decoder& d) {
-  const bool device_wide = is_device_wide(d);
+void decode_ordering(Decoder& d, Access& access) {
+  const Scope scope = scope_of(d);
   const int order = d.choose({"release", "acq_rel", "relaxed", "acquire", "volatile"});
-  if (order == 0 || order == 1) emit_fence(d, device_wide);
+  if (order == 0 || order == 1) emit_fence(d, scope != Scope::kBlock);
   d.has("mmio");
   d.ignore_prefixed({"L1::", "L2::", "weak"});
-  return order >= 0;
+  access.strong |= order >= 0;
+  access.is_volatile = order == 4;
+  access.system_wide = access.is_volatile || scope == Scope::kSystem;
 }
 
-Instruction& emit_access(Decoder& d, Handler handler, const ptx::Value& address,
-                         const Access& access, const std::array<Operand, 4>& values) {
+Instruction& emit_access(Decoder& d, const ptx::Value& address, const Access& access,
+                         const std::array<Operand, 4>& values) {
   const Operand base = d.base_of(address);
   d.require(access.width <= kWidestAccess && (base.bytes == 8 || access.space == Space::kShared));
-  Instruction& instruction = d.emit(handler, {}, {base}, Flow::kMemory);
+  Instruction& instruction = d.emit(nullptr, {}, {base}, Flow::kMemory);
   std::copy(values.begin(), values.end(),
             access.kind == Access::kLoad ? instruction.out.begin() : instruction.in.begin() + 1);
   instruction.immediate = address.bits;
@@ -166,7 +180,7 @@ void add_memory_instructions(InstructionTable& table) {
   table["membar"] = table["fence"] = [](Decoder& d) {
     d.cost = Cost::kFence;
     d.choose({"sc", "acq_rel", "acquire", "release"});
-    emit_fence(d, is_device_wide(d));
+    emit_fence(d, scope_of(d) != Scope::kBlock);
   };
   for (const char* hint :
        {"prefetch", "prefetchu", "applypriority", "createpolicy", "pmevent", "nop"}) {

@@ -6,11 +6,12 @@
 namespace warplab::emulator {
 
 void emit_fence(Decoder& d, bool device_wide);
-// Emits the fence that .release implies. True when the statement makes its access strong.
-bool decode_ordering(Decoder& d);
-// `values` are the results of a load, or else the sources.
-Instruction& emit_access(Decoder& d, Handler handler, const ptx::Value& address,
-                         const Access& access, const std::array<Operand, 4>& values);
+// Emits the fence that .release implies, and notes whom the access is meant to meet.
+void decode_ordering(Decoder& d, Access& access);
+// `values` are the results of a load, or else the sources. The handler is chosen when observers
+// are bound.
+Instruction& emit_access(Decoder& d, const ptx::Value& address, const Access& access,
+                         const std::array<Operand, 4>& values);
 
 void add_atomic_instructions(InstructionTable& table);
 // cp.async.mbarrier.arrive

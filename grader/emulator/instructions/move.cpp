@@ -1,4 +1,4 @@
-#include "emulator/execution/worker.hpp"
+#include "emulator/execution/core.hpp"
 #include "emulator/instructions/decoder.hpp"
 
 namespace warplab::emulator {
@@ -25,7 +25,7 @@ void pack(Decoder& d, const std::vector<ptx::Value>& parts) {
     }
     return lanewise([](T a, T b) { return Two{b} << kBits | a; });
   });
-  d.finish_with(d.apply(join, {in[0], in[1], in[2], in[3]}, Flow::kPack), d.type());
+  d.finish_with(d.apply(join, {in[0], in[1], in[2], in[3]}, Flow::kJoin), d.type());
 }
 
 void unpack(Decoder& d, const std::vector<ptx::Value>& parts) {
@@ -63,7 +63,7 @@ Space window_of(Address address) {
 void is_in_space(Warp& warp, const Instruction& instruction) {
   for_each_lane(warp.active, [&](unsigned lane) {
     const Address address = warp.value(instruction.in[0], lane);
-    const Allocation* allocation = warp.worker->memory->find(address);
+    const Allocation* allocation = warp.core->memory->find(address);
     const bool constant = allocation != nullptr && allocation->kind == MemoryKind::kConstant;
     const Space space = constant ? Space::kConstant : window_of(address);
     warp.set_value(instruction.out[0], lane, space == static_cast<Space>(instruction.mode) ? 1 : 0);

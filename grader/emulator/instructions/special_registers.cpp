@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "emulator/execution/worker.hpp"
+#include "emulator/execution/core.hpp"
 #include "emulator/instructions/decoder.hpp"
 
 namespace warplab::emulator {
@@ -16,8 +16,7 @@ void broadcast(Warp& warp, const Instruction& instruction) {
 }
 
 void read_thread_position(Warp& warp, const Instruction& instruction) {
-  const u32* positions =
-      warp.worker->thread_positions[instruction.immediate].data() + warp.thread(0);
+  const u32* positions = warp.core->thread_positions[instruction.immediate].data() + warp.thread(0);
   write_lanes<u32>(warp, instruction, [&](unsigned lane) { return positions[lane]; });
 }
 
@@ -36,10 +35,9 @@ struct Uniform {
 };
 
 constexpr Uniform kUniforms[] = {
-    {"%ntid", 4, [](Warp& warp, unsigned axis) -> u64 { return warp.worker->launch->block[axis]; }},
+    {"%ntid", 4, [](Warp& warp, unsigned axis) -> u64 { return warp.core->launch->block[axis]; }},
     {"%ctaid", 4, [](Warp& warp, unsigned axis) -> u64 { return warp.block->position[axis]; }},
-    {"%nctaid", 4,
-     [](Warp& warp, unsigned axis) -> u64 { return warp.worker->launch->grid[axis]; }},
+    {"%nctaid", 4, [](Warp& warp, unsigned axis) -> u64 { return warp.core->launch->grid[axis]; }},
     {"%warpid", 4, [](Warp& warp, unsigned) -> u64 { return warp.index; }},
     {"%nwarpid", 4, [](Warp&, unsigned) -> u64 { return kThreadsPerMultiprocessor / kLanes; }},
     {"%smid", 4, [](Warp& warp, unsigned) -> u64 { return warp.block->index % kMultiprocessors; }},
@@ -50,13 +48,13 @@ constexpr Uniform kUniforms[] = {
     {"%clock64", 8, read_clock},
     {"%globaltimer", 8, read_clock},
     {"%globaltimer_lo", 4, read_clock},
-    {"%envreg1", 4, [](Warp& warp, unsigned) -> u64 { return warp.worker->grid_barrier >> 32; }},
-    {"%envreg2", 4, [](Warp& warp, unsigned) -> u64 { return warp.worker->grid_barrier; }},
+    {"%envreg1", 4, [](Warp& warp, unsigned) -> u64 { return warp.core->grid_barrier >> 32; }},
+    {"%envreg2", 4, [](Warp& warp, unsigned) -> u64 { return warp.core->grid_barrier; }},
     {"%dynamic_smem_size", 4,
-     [](Warp& warp, unsigned) -> u64 { return warp.worker->launch->dynamic_shared_bytes; }},
+     [](Warp& warp, unsigned) -> u64 { return warp.core->launch->dynamic_shared_bytes; }},
     {"%total_smem_size", 4,
      [](Warp& warp, unsigned) -> u64 {
-       return warp.worker->program->shared[0].offset + warp.worker->launch->dynamic_shared_bytes;
+       return warp.core->program->shared[0].offset + warp.core->launch->dynamic_shared_bytes;
      }},
 };
 

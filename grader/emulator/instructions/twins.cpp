@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "emulator/checks/reports.hpp"
-#include "emulator/execution/worker.hpp"
+#include "emulator/execution/core.hpp"
 #include "emulator/instructions/numbers.hpp"
 
 namespace warplab::emulator {
@@ -14,16 +13,11 @@ constexpr u64 kNearBytes = u64{1} << 31;
 
 bool is_word_or_wider(Type type) { return type.is_integer() && type.bytes >= 4; }
 
-Operand step(Decoder& d, const Operation& operation, std::initializer_list<Operand> sources) {
-  return d.apply(operation, sources, Flow::kOwn);
-}
-
 Operand widened(Decoder& d, const Operand& value, bool is_signed) {
   if (value.bytes == 8) return value;
-  return step(d, is_signed ? lanewise([](s32 a) -> s64 { return a; }) : lanewise([](u32 a) -> u64 {
-                return a;
-              }),
-              {value});
+  return d.apply(is_signed ? lanewise([](s32 a) -> s64 { return a; })
+                           : lanewise([](u32 a) -> u64 { return a; }),
+                 {value});
 }
 
 // in[0] is an address register, and in[1] its twin.
@@ -33,14 +27,14 @@ void compare_address(Warp& warp, const Instruction& check) {
   const LaneMask moved = lanes_where([&](unsigned lane) { return real[lane] != twin[lane]; });
   for_each_lane(moved & warp.active, [&](unsigned lane) {
     const Address meant = twin[lane] + check.immediate;
-    const Allocation* buffer = warp.worker->memory->find(meant);
+    const Allocation* buffer = warp.core->memory->find(meant);
     const Address got = real[lane] + check.immediate;
-    const Allocation* reached = warp.worker->memory->find(got);
+    const Allocation* reached = warp.core->memory->find(got);
     // A spare thread meant to go past the end, and at worst repeats another's work.
     const bool is_spare = buffer == nullptr || !buffer->in_bounds(meant, 1) ||
                           (reached != nullptr && reached != buffer);
     if (is_spare || meant - buffer->begin < kNearBytes) return;
-    report_overflowed_address(warp, check, lane, *buffer, meant, got);
+    end_launch_with({Problem::kOverflowedAddress, warp, check, lane, got, meant});
   });
 }
 
@@ -56,7 +50,8 @@ void compare_outcomes(Warp& warp, const Instruction& check) {
     if (holds(value(0), value(1)) == holds(value(2), value(3))) return;
     for (const int side : {0, 1}) {
       if (value(side) < 0 && value(2 + side) >= 0)
-        report_overflowed_bound(warp, check, lane, value(2 + side), value(side));
+        end_launch_with({Problem::kOverflowedBound, warp, check, lane,
+                         static_cast<u64>(value(side)), static_cast<u64>(value(2 + side))});
     }
   });
 }
@@ -111,7 +106,7 @@ Operand Twins::number(Decoder& d, std::size_t index, Type type) {
   if (type.bytes == 8) return twin;
   // PTX adds signed and unsigned values alike, so a negative twin may be a large unsigned value.
   const Operand real = widened(d, d.source(index, type), type.kind == Type::kSigned);
-  return step(d, lanewise([](s64 a, s64 b) { return a < 0 ? b : a; }), {twin, real});
+  return d.apply(lanewise([](s64 a, s64 b) { return a < 0 ? b : a; }), {twin, real});
 }
 
 Operand Twins::uncut(Decoder& d, std::string_view name) {
@@ -121,7 +116,7 @@ Operand Twins::uncut(Decoder& d, std::string_view name) {
   }
   const u64 literal = d.operand(2).bits;
   const auto combined = [&](const char* operation, const Operand& value, u64 constant) {
-    return step(d, operations_on_bits().at(operation), {value, d.constant(constant, 8)});
+    return d.apply(operations_on_bits().at(operation), {value, d.constant(constant, 8)});
   };
   const auto keep_upper_half = [&](const Operand& value) {
     upper_halves_[d.operand(0).index] = value;
@@ -157,33 +152,32 @@ Operand Twins::compute(Decoder& d, std::string_view name) {
     return from.bytes < type.bytes ? number(d, 1, from) : unwrapped(d, 1, from);
   }
   if (name == "selp") {
-    return step(d, lanewise([](u64 a, u64 b, u32 first) { return first != 0 ? a : b; }),
-                {unwrapped(d, 1, type), unwrapped(d, 2, type), d.source(3, kTypeOf<bool>)});
+    return d.apply(lanewise([](u64 a, u64 b, u32 first) { return first != 0 ? a : b; }),
+                   {unwrapped(d, 1, type), unwrapped(d, 2, type), d.source(3, kTypeOf<bool>)});
   }
   const auto shift = [&] { return widened(d, d.source(2, kTypeOf<u32>), false); };
   if (name == "shl") {
-    return step(d, lanewise([](u64 a, u64 b) { return b < 64 ? a << b : 0; }),
-                {unwrapped(d, 1, type), shift()});
+    return d.apply(lanewise([](u64 a, u64 b) { return b < 64 ? a << b : 0; }),
+                   {unwrapped(d, 1, type), shift()});
   }
   if (name == "mul" || name == "mad") {
     const bool wide = d.has("wide");
     const auto factor = [&](int at) { return wide ? number(d, at, type) : unwrapped(d, at, type); };
-    const Operand product = step(d, operations_on_bits().at("mul"), {factor(1), factor(2)});
+    const Operand product = d.apply(operations_on_bits().at("mul"), {factor(1), factor(2)});
     if (name == "mul") return product;
-    return step(d, operations_on_bits().at("add"),
-                {product, unwrapped(d, 3, wide ? kTypeOf<u64> : type)});
+    return d.apply(operations_on_bits().at("add"),
+                   {product, unwrapped(d, 3, wide ? kTypeOf<u64> : type)});
   }
   if (const auto found = operations_on_bits().find(name); found != operations_on_bits().end()) {
     const Operation& operation = found->second;
-    return step(
-        d, operation,
-        {unwrapped(d, 1, type), operation.source_count == 2 ? unwrapped(d, 2, type) : Operand{}});
+    return d.apply(operation, {unwrapped(d, 1, type),
+                               operation.source_count == 2 ? unwrapped(d, 2, type) : Operand{}});
   }
   const auto& on_numbers =
       type.kind == Type::kSigned ? operations_on_numbers<s64>() : operations_on_numbers<u64>();
   d.require(on_numbers.contains(name));
-  return step(d, on_numbers.at(name),
-              {number(d, 1, type), name == "shr" ? shift() : number(d, 2, type)});
+  return d.apply(on_numbers.at(name),
+                 {number(d, 1, type), name == "shr" ? shift() : number(d, 2, type)});
 }
 
 void Twins::check_address(Decoder& d, const ptx::Value& address) {
@@ -193,7 +187,7 @@ void Twins::check_address(Decoder& d, const ptx::Value& address) {
     return;
   const Operand real = d.base_of(address);
   if (real.bytes != 8) return;
-  d.emit(compare_address, {}, {real, twin_of(address.index)}, Flow::kOwn).immediate = address.bits;
+  d.emit(compare_address, {}, {real, twin_of(address.index)}).immediate = address.bits;
 }
 
 void Twins::check_comparison(Decoder& d) {
@@ -203,14 +197,13 @@ void Twins::check_comparison(Decoder& d) {
   const bool is_signed = type.kind == Type::kSigned;
   const Operand left = number(d, 1, type);
   const Operand right = number(d, 2, type);
-  const Operand gap = step(d, operations_on_bits().at("sub"), {left, right});
+  const Operand gap = d.apply(operations_on_bits().at("sub"), {left, right});
   // Comparing with 0 or -1 is also how the compiler tests the top bit of an unsigned value.
   const ptx::Value& bound = d.operand(2);
   if (!is_signed || !bound.is_literal() || bound.bits + 1 > 1) {
     d.emit(is_signed ? compare_outcomes<s64> : compare_outcomes<u64>, {},
            {widened(d, d.source(1, type), is_signed), widened(d, d.source(2, type), is_signed),
-            left, right},
-           Flow::kOwn)
+            left, right})
         .mode = outcomes;
   }
   gaps_.push_back(gap);
@@ -240,13 +233,15 @@ void Twins::follow(const ptx::Statement& statement, const std::function<void()>&
   }
   const std::size_t first = code.size();
   decode();
-  for (std::size_t at = first, end = code.size(); !computed && at < end; ++at) {
+  const std::size_t end = code.size();
+  for (std::size_t at = first; !computed && at < end; ++at) {
     for (const Operand& result : std::array(code[at].out)) {
       if (!result.is_register() || !has_twin(result.offset)) continue;
       const Operand value = widened(d, result, true);
       d.copy(twin_of(result.offset), value);
     }
   }
+  for (std::size_t at = start; at < code.size(); ++at) code[at].is_twin = at < first || at >= end;
 }
 
 }  // namespace warplab::emulator

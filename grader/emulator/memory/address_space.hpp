@@ -1,5 +1,6 @@
 // Where each kind of memory lies among generic addresses. Linux maps nothing in these ranges, so
-// host code that follows a device pointer faults, and no address space has to be reserved.
+// host code that follows a device pointer faults, and no address space has to be reserved. Managed
+// and pinned memory lies among the device's, and is mapped there in both processes.
 #pragma once
 
 #include <cstdint>
@@ -16,9 +17,12 @@ struct Window {
   Address base;
   Address size;
 
+  constexpr Address end() const { return base + size; }
   constexpr bool holds(Address address) const { return address - base < size; }
 };
 
+inline constexpr Window kGivenWindow{0x3000'0000'0000,
+                                     Address{1} << 43};  // the grader's host buffers
 inline constexpr Window kSharedWindow{0x3c00'0000'0000, Address{1} << 36};
 inline constexpr Window kLocalWindow{0x3d00'0000'0000, Address{1} << 40};
 inline constexpr Window kParameterWindow{0x3e00'0000'0000, Address{1} << 32};

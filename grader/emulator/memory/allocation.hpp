@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 
@@ -44,6 +45,8 @@ struct Allocation {
   std::size_t size = 0;
   MemoryKind kind = MemoryKind::kDevice;
   bool live = true;
+  bool freed_by_reset = false;
+  bool is_fetched = false;  // registered memory, in this launch
   HostSite allocated_at = 0;
   HostSite freed_at = 0;
 
@@ -55,6 +58,7 @@ struct Allocation {
 
   std::byte* data = nullptr;  // where the byte at `base` really is; null once freed
   ByteMask* set = nullptr;    // null when every byte counts as set
+  std::map<std::size_t, std::uint8_t> unset_bits;  // of the unset bytes that have some bits set
   ZeroedBytes data_storage;
   ZeroedBytes set_storage;
   std::unique_ptr<StandIn> stand_in;  // takes the place of the bytes from `begin` to `end`

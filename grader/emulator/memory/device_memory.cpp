@@ -25,28 +25,6 @@ std::size_t charged_bytes(MemoryKind kind, std::size_t size, HostSite site) {
   return kind == MemoryKind::kDevice && site == 0 ? 0 : size;
 }
 
-std::byte* bytes_at(const Allocation* allocation, Address address) {
-  return allocation != nullptr ? allocation->data + (address - allocation->base)
-                               : reinterpret_cast<std::byte*>(address);
-}
-
-ByteMask* marks_of(const Allocation* allocation) {
-  return allocation != nullptr ? allocation->set : nullptr;
-}
-
-StandIn* stand_in_of(const Allocation* allocation) {
-  return allocation != nullptr ? allocation->stand_in.get() : nullptr;
-}
-
-// Calls visit(offset, bytes) for each stretch of `size` bytes, with room for that stretch.
-template <class Visit>
-void in_stretches(std::size_t size, Visit visit) {
-  std::vector<std::byte> room(std::min<std::size_t>(size, 64 << 10));
-  for (std::size_t done = 0; done < size; done += room.size()) {
-    visit(done, std::span(room).first(std::min(room.size(), size - done)));
-  }
-}
-
 std::string noun_for(MemoryKind kind) {
   switch (kind) {
     case MemoryKind::kConstant:
@@ -61,8 +39,7 @@ std::string noun_for(MemoryKind kind) {
 
 }  // namespace
 
-DeviceMemory::DeviceMemory(SiteResolver resolve_site)
-    : resolve_site_(std::move(resolve_site)), next_address_(kFirstAddress) {}
+DeviceMemory::DeviceMemory(HostSide& host) : host_(host), next_address_(kFirstAddress) {}
 
 Address DeviceMemory::allocate(MemoryKind kind, std::size_t size, HostSite site) {
   std::size_t& used = kind == MemoryKind::kPinned ? pinned_bytes_ : used_bytes_;
@@ -76,10 +53,10 @@ Address DeviceMemory::allocate(MemoryKind kind, std::size_t size, HostSite site)
   try {
     const bool on_host = host_can_access(kind);
     const std::size_t room = charged == 0 ? std::max(size, kLeastGraderBytes) : size;
-    allocation->data_storage = on_host ? ZeroedBytes::guarded(size) : ZeroedBytes(size);
+    allocation->base = next_device_address(room);
+    allocation->data_storage =
+        on_host ? shared_file_.map({allocation->base, size}, host_) : ZeroedBytes(size);
     allocation->data = allocation->data_storage.data();
-    allocation->base =
-        on_host ? reinterpret_cast<Address>(allocation->data) : next_device_address(room);
     if (!on_host && !is_variable(kind)) {
       allocation->set_storage = ZeroedBytes(words_in(size));
       allocation->set = reinterpret_cast<ByteMask*>(allocation->set_storage.data());
@@ -93,20 +70,25 @@ Address DeviceMemory::allocate(MemoryKind kind, std::size_t size, HostSite site)
   }
 }
 
-bool DeviceMemory::register_host(void* memory, std::size_t size, HostSite site) {
-  const auto base = reinterpret_cast<Address>(memory);
+bool DeviceMemory::register_host(Window range, HostSite site) {
+  const auto [base, size] = range;
   const auto next = allocations_.lower_bound(base);
-  if (find(base) != nullptr || (next != allocations_.end() && next->first - base < size)) {
+  if (find(base) != nullptr || (next != allocations_.end() && next->first - base < size))
     return false;
-  }
   auto allocation = std::make_unique<Allocation>();
   allocation->base = base;
   allocation->size = size;
   allocation->kind = MemoryKind::kRegistered;
   allocation->allocated_at = site;
-  allocation->data = static_cast<std::byte*>(memory);
+  allocation->data_storage = ZeroedBytes(size);
+  allocation->data = allocation->data_storage.data();
   insert(std::move(allocation));
   return true;
+}
+
+void DeviceMemory::fetch(Allocation& registered) {
+  host_.read(registered.base, {registered.data, registered.size});
+  registered.is_fetched = true;
 }
 
 Allocation& DeviceMemory::insert(std::unique_ptr<Allocation> allocation) {
@@ -143,8 +125,10 @@ bool DeviceMemory::release(Address base, HostSite site) {
   allocation.freed_at = site;
   allocation.data = nullptr;
   allocation.set = nullptr;
-  allocation.data_storage.retire();
-  allocation.set_storage.retire();
+  if (host_can_access(allocation.kind)) host_.unmap({base, allocation.size});
+  allocation.data_storage = {};
+  allocation.set_storage = {};
+  allocation.unset_bits.clear();
   allocation.stand_in.reset();
   freed_.push_back(base);
   if (freed_.size() > kFreedRemembered) {
@@ -164,8 +148,7 @@ Allocation* DeviceMemory::find(Address address) const {
 Allocation* DeviceMemory::nearest(Address address) const {
   if (Allocation* holder = find(address)) return holder;
   Allocation* best = nullptr;
-  Address best_distance =
-      kDeviceWindow.holds(address) ? kDeviceWindow.size : Address{ZeroedBytes::kGuardBytes};
+  Address best_distance = kDeviceWindow.holds(address) ? kDeviceWindow.size : 0;
   const auto consider = [&](Allocation& candidate, Address distance) {
     if (distance >= best_distance || candidate.kind == MemoryKind::kRegistered) return;
     best = &candidate;
@@ -201,8 +184,8 @@ std::optional<Finding> DeviceMemory::check_range(Address address, std::size_t si
     finding.cause = "The size or the offset is larger than what was allocated; both are in bytes.";
   } else {
     finding.kind = "use-after-free";
-    finding.message += ", which was freed";
-    finding.cause = "The memory was freed before its last use, or an old pointer to it was kept.";
+    finding.message += freed_remark(*allocation);
+    finding.cause = freed_cause(*allocation);
     finding.other = line_of(allocation->freed_at);
   }
   return finding;
@@ -213,57 +196,6 @@ Allocation* DeviceMemory::holding(Address address, std::size_t size) const {
   const bool fits = allocation != nullptr && allocation->live &&
                     size <= allocation->base + allocation->size - address;
   return fits ? allocation : nullptr;
-}
-
-bool DeviceMemory::copy(Address to, Address from, std::size_t size) {
-  if (size == 0) return true;
-  const Allocation* target = holding(to, size);
-  const Allocation* source = holding(from, size);
-  const auto is_host = [&](Address address) {
-    return nearest(address) == nullptr && !kDeviceWindow.holds(address);
-  };
-  if ((target == nullptr && !is_host(to)) || (source == nullptr && !is_host(from))) return false;
-  StandIn* const writer = stand_in_of(target);
-  StandIn* const reader = stand_in_of(source);
-  if ((writer != nullptr && !target->in_bounds(to, size)) ||
-      (reader != nullptr && !source->in_bounds(from, size))) {
-    return false;
-  }
-  if (writer != nullptr && reader != nullptr) {
-    in_stretches(size, [&](std::size_t done, std::span<std::byte> bytes) {
-      reader->read(from - source->begin + done, bytes, true);
-      writer->write(to - target->begin + done, bytes, true);
-    });
-  } else if (writer != nullptr) {
-    writer->write(to - target->begin, {bytes_at(source, from), size}, true);
-  } else if (reader != nullptr) {
-    reader->read(from - source->begin, {bytes_at(target, to), size}, true);
-  } else {
-    std::memmove(bytes_at(target, to), bytes_at(source, from), size);
-  }
-  if (marks_of(target) == nullptr) return true;
-  if (marks_of(source) != nullptr) {
-    copy_marks(marks_of(target), to - target->base, marks_of(source), from - source->base, size);
-  } else {
-    mark_bytes(marks_of(target), to - target->base, size, true);
-  }
-  return true;
-}
-
-bool DeviceMemory::fill(Address to, std::uint8_t value, std::size_t size) {
-  const Allocation* target = holding(to, size);
-  if (target == nullptr) return size == 0;
-  if (StandIn* const writer = stand_in_of(target)) {
-    if (!target->in_bounds(to, size)) return false;
-    in_stretches(size, [&](std::size_t done, std::span<std::byte> bytes) {
-      std::fill(bytes.begin(), bytes.end(), std::byte{value});
-      writer->write(to - target->begin + done, bytes, true);
-    });
-    return true;
-  }
-  std::memset(bytes_at(target, to), value, size);
-  if (marks_of(target) != nullptr) mark_bytes(marks_of(target), to - target->base, size, true);
-  return true;
 }
 
 bool DeviceMemory::name_buffer(Address address, std::size_t count, const std::string& name,
@@ -285,13 +217,6 @@ bool DeviceMemory::stand_in_for(Address address, StandIn::Contents contents) {
   return true;
 }
 
-bool DeviceMemory::mark_unset(Address address, std::size_t size) {
-  const Allocation* allocation = holding(address, size);
-  if (marks_of(allocation) == nullptr) return size == 0;
-  mark_bytes(marks_of(allocation), address - allocation->base, size, false);
-  return true;
-}
-
 std::string DeviceMemory::describe(const Allocation& allocation, Address address,
                                    const ElementType& guess) const {
   std::string text = describe_element(static_cast<std::int64_t>(address - allocation.begin),
@@ -306,7 +231,7 @@ std::string DeviceMemory::describe(const Allocation& allocation, Address address
 }
 
 SourceLine DeviceMemory::line_of(HostSite site) const {
-  return resolve_site_ && site != 0 ? resolve_site_(site) : SourceLine{};
+  return site != 0 ? host_.line_of(site) : SourceLine{};
 }
 
 }  // namespace warplab::emulator

@@ -4,33 +4,32 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "emulator/memory/allocation.hpp"
-#include "trace/trace.hpp"
+#include "emulator/memory/host_side.hpp"
 
 namespace warplab::emulator {
 
 inline constexpr std::size_t kDeviceMemoryBytes = std::size_t{4} << 30;
 inline constexpr std::size_t kDefaultHeapBytes = std::size_t{8} << 20;
 
-// Called only when a finding needs the line, so it may be slow.
-using SiteResolver = std::function<SourceLine(HostSite)>;
-
 class DeviceMemory {
  public:
-  explicit DeviceMemory(SiteResolver resolve_site = {});
+  explicit DeviceMemory(HostSide& host);
+
+  SharedFile& shared_file() { return shared_file_; }
 
   // Aligned to 512 bytes and committed when touched. Returns 0 past the cap. Device memory with no
   // site is the grader's own, which the cap leaves out.
   Address allocate(MemoryKind kind, std::size_t size, HostSite site = 0);
   // As cudaHostRegister; `release` undoes it. False when the range overlaps an allocation.
-  bool register_host(void* memory, std::size_t size, HostSite site = 0);
+  // Kernels work on a copy of such memory, which each launch fetches anew.
+  bool register_host(Window range, HostSite site = 0);
+  void fetch(Allocation& registered);
   // False unless `base` is the start of a live allocation.
   bool release(Address base, HostSite site = 0);
 
@@ -49,10 +48,14 @@ class DeviceMemory {
   std::optional<Finding> check_range(Address address, std::size_t size,
                                      const std::string& action) const;
 
-  // Either side may be host memory. Which bytes are unset is copied too. Both return false, and do
-  // nothing, when a range leaves its allocation or that is freed; they ignore `name_buffer`.
+  // These return false, and do nothing, when a range leaves its allocation or that is freed. They
+  // ignore `name_buffer`. A copy also takes along which bits are unset.
+  bool read(Address from, std::span<std::byte> bytes);
+  bool write(Address to, std::span<const std::byte> bytes);
   bool copy(Address to, Address from, std::size_t size);
   bool fill(Address to, std::uint8_t value, std::size_t size);
+  // Whether writing `bytes` there is sure to change nothing.
+  bool holds(Address address, std::span<const std::byte> bytes) const;
 
   // Narrows the allocation around `address` to `count` elements from there on: the rest of it is
   // out of bounds from now on. False when they do not lie in one live allocation.
@@ -73,7 +76,8 @@ class DeviceMemory {
   Address next_device_address(std::size_t size);
   Allocation& insert(std::unique_ptr<Allocation> allocation);
 
-  SiteResolver resolve_site_;
+  HostSide& host_;
+  SharedFile shared_file_;
   std::map<Address, std::unique_ptr<Allocation>> allocations_;
   std::deque<Address> freed_;  // oldest first
   Address next_address_;

@@ -19,6 +19,16 @@ void mark_bytes(ByteMask* set, std::size_t offset, std::size_t size, bool is_set
   std::memset(set + offset / kWordBytes, is_set ? kWholeWord : 0, (end - offset) / kWordBytes);
 }
 
+bool are_all_marked(const ByteMask* set, std::size_t offset, std::size_t size) {
+  for (const std::size_t end = offset + size; offset < end;) {
+    const std::size_t width =
+        offset % kWordBytes == 0 && end - offset >= kWordBytes ? kWordBytes : 1;
+    if ((~set[offset / kWordBytes] & bytes_of(offset, width)) != 0) return false;
+    offset += width;
+  }
+  return true;
+}
+
 void copy_marks(ByteMask* to, std::size_t to_offset, const ByteMask* from, std::size_t from_offset,
                 std::size_t size) {
   std::size_t done = 0;

@@ -38,6 +38,17 @@ std::string describe_element(std::int64_t offset, std::size_t buffer_bytes, Elem
                      noun, name.empty() ? "" : " `" + name + "`");
 }
 
+std::string_view freed_remark(const Allocation& freed) {
+  return freed.freed_by_reset ? ", which cudaDeviceReset freed" : ", which was freed";
+}
+
+std::string_view freed_cause(const Allocation& freed) {
+  return freed.freed_by_reset
+             ? "cudaDeviceReset frees every allocation: call it last, after all destructors, or "
+               "not at all."
+             : "The memory was freed before its last use, or an old pointer to it was kept.";
+}
+
 std::string function_name(const std::string& mangled) {
   std::string text = demangled(mangled);
   if (!text.ends_with(')')) return text;

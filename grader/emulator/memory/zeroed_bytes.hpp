@@ -10,9 +10,8 @@ class ZeroedBytes {
   ZeroedBytes() = default;
   // Throws std::bad_alloc.
   explicit ZeroedBytes(std::size_t size);
-  // Whole pages between inaccessible margins, for memory that host code uses directly.
-  static ZeroedBytes guarded(std::size_t size);
-  static constexpr std::size_t kGuardBytes = std::size_t{64} << 10;
+  // A part of a file, at a given address.
+  ZeroedBytes(int file, std::size_t offset, void* address, std::size_t size);
 
   ZeroedBytes(ZeroedBytes&& other) noexcept { swap(other); }
   ZeroedBytes& operator=(ZeroedBytes&& other) noexcept {
@@ -25,17 +24,14 @@ class ZeroedBytes {
 
   // Only a few scattered bytes will be touched, so huge pages would be a waste.
   void expect_sparse_use();
-  // Gives the memory back. Guarded addresses stay taken, so that a stale pointer faults.
-  void retire();
 
  private:
   void swap(ZeroedBytes& other) noexcept;
-  void map(std::size_t size, int protection);
 
   std::byte* data_ = nullptr;
   void* mapping_ = nullptr;  // null when data_ is from the heap
   std::size_t mapped_bytes_ = 0;
-  bool guarded_ = false;
+  bool is_of_file_ = false;
 };
 
 }  // namespace warplab::emulator

@@ -1,31 +1,35 @@
-// What is worked out about a function once, before it first runs.
+// What is worked out about a function once, before it first runs. Until `assign_registers`,
+// operands are register numbers.
 #pragma once
 
 #include <cstdint>
-#include <vector>
+#include <map>
 
-#include "emulator/program/program.hpp"
-#include "emulator/ptx/syntax.hpp"
+#include "emulator/program/data_flow.hpp"
 
 namespace warplab::emulator {
 
-// How many statements' operands read each register.
-std::vector<std::uint32_t> count_reads(const ptx::Body& body);
-
-// Joins a product and the sum that uses it into one fma, as the card's assembler does.
-void fuse_multiplies(ptx::Body& body);
-
-// Sets Statement::intent where a load's modifiers do not tell whether it expects other threads.
-void mark_intended_races(ptx::Body& body);
+// A load's modifiers do not always tell whether it expects other threads:
+// - A plain load is strong if it decides whether, or with what, an atomic updates the same place.
+// - A volatile load of shared memory that decides no branch is no flag, and needs a barrier.
+void mark_loads_that_expect_others(Program& program, const ControlFlow& control,
+                                   const DataFlow& data);
 
 // `if (c) x += s[0]` may compile to a load by every thread and a select. Such a load can race only
-// where the select keeps its value.
-void mark_speculative_loads(ptx::Body& body);
+// where the select keeps its value. Gives, for the place of each such select, a load to put before
+// it that does nothing but race. Its result still needs a register.
+std::multimap<std::uint32_t, Instruction> find_speculative_loads(Program& program,
+                                                                 const Function& function,
+                                                                 const DataFlow& data);
+
+// Among the first `registers`, which are the PTX's own.
+void find_registers_read_first(Program& program, Function& function, const ControlFlow& control,
+                               const DataFlow& data, std::size_t registers);
 
 // Gives every edge its rank, and marks those that close a loop.
 void rank_segments(Program& program, const Function& function);
 
-// Finds where a warp would stall for its global loads. Operands must still be register numbers.
+// Finds where a warp would stall for its global loads.
 void find_load_waits(Program& program, const Function& function, std::size_t registers);
 
 // Turns register numbers into offsets. Short-lived values share rows, so frames stay in cache.

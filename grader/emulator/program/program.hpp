@@ -1,6 +1,7 @@
 // A kernel and the functions it calls, decoded once and ready to run.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -25,7 +26,7 @@ using Handler = void (*)(Warp&, const Instruction&);
 // Literals are spread over 32 lanes too, so a handler treats all its operands alike. A predicate
 // is 0 or 1 in each lane. The bits above a narrow value are arbitrary.
 struct Operand {
-  enum Bank : std::uint8_t { kRegisters, kConstants };
+  enum Bank : std::uint8_t { kRegisters, kConstants, kTrial };  // the last is for observers
   std::uint32_t offset = 0;  // in bytes; a register's number until `assign_registers` has run
   Bank bank = kRegisters;
   std::uint8_t bytes = 0;  // a lane: 4 or 8, or 0 when there is no operand
@@ -34,17 +35,22 @@ struct Operand {
   bool is_register() const { return bytes != 0 && bank == kRegisters; }
 };
 
-// How a value that was never set passes through an instruction.
+// How an instruction's results come from its sources.
 enum class Flow : std::uint8_t {
   kCompute,
-  kCopy,
-  kPack,  // joins values side by side
-  kBits,  // may only be rearranging the bytes of a struct
-  kAnd,
-  kOr,
-  kSelect,
-  kMemory,  // in[0] is an address; the handler sees to the values
-  kOwn,     // the handler sees to everything
+  kSum,     // of two integers
+  kCopy,    // of a value, or of whole bytes of it
+  kJoin,    // puts bits of several values together
+  kMask,    // keeps some bits where they are
+  kShift,   // by in[1] bits, filling with zeros
+  kBoth,    // of two predicates
+  kEither,  // likewise
+  kSelect,  // in[2] chooses in[0] or in[1]
+  kMemory,  // in[0] is an address
+  kShuffle,
+  kToParameter,    // of a call, at `immediate` in the frame
+  kFromParameter,  // likewise
+  kNone,           // the results are no copy or function of the sources that is worth following
 };
 
 // What a PTX statement counts as. Of the instructions it decodes to, only one counts.
@@ -81,11 +87,15 @@ struct Access {
   bool strong = false;     // atomic or volatile: meant to meet the accesses of other threads
   bool observes = false;   // a strong read whose value is used, so it may be waiting for a flag
   bool replaces = false;   // an atomic whose new value does not depend on the old
+  bool compares = false;   // a compare-and-swap
   std::uint8_t unused_words = 0;  // a bit for each that only fills out a vector load
   bool can_race = true;
   bool counted = true;
   bool read_only = false;  // ld.global.nc
-  std::uint32_t site = 0;  // its place in Program::sites
+  bool is_volatile = false;
+  bool system_wide = false;   // strong towards the host too
+  bool asynchronous = false;  // a store that is done only once the thread has waited for it
+  std::uint32_t site = 0;     // its place in Program::sites
 };
 
 struct Instruction {
@@ -105,6 +115,20 @@ struct Instruction {
   Access access;
   bool in_library = false;
   bool line_is_guessed = false;
+  bool is_twin = false;  // no part of the program: see instructions/twins.hpp
+
+  // Each calls `visit` with operands that are registers.
+  void for_each_read(auto visit) const {
+    if (guard.is_register()) visit(guard);
+    for (const Operand& operand : in) {
+      if (operand.is_register()) visit(operand);
+    }
+  }
+  void for_each_write(auto visit) const {
+    for (const Operand& operand : out) {
+      if (operand.is_register()) visit(operand);
+    }
+  }
 
   template <class Pointer>
   Pointer helper_as() const {
@@ -136,6 +160,7 @@ struct Segment {
   std::uint32_t wait_line = 0;
   bool uses_earlier_load = false;
   bool leaves_load_in_flight = false;
+  bool reads_unwritten_register = false;  // one that the function writes nowhere
 
   std::uint32_t past_control() const { return end + (control != Control::kNone ? 1 : 0); }
 };
@@ -154,6 +179,8 @@ struct Function {
   std::uint32_t lasting_rows = 0;  // the first rows hold values from one segment to the next
   std::vector<Operand> lasting;    // the registers in them
   std::vector<Operand> gaps;  // with twins: those that hold a comparison's left minus its right
+  std::vector<Operand> read_first;     // registers that some path reads before it writes them
+  std::vector<Operand> never_written;  // those of them that no path writes
   std::uint32_t local_bytes = 0;
   std::vector<Placed> parameters;
   std::vector<Placed> results;
@@ -168,6 +195,7 @@ struct Call {
 
 struct Program {
   bool has_twins = false;  // see instructions/twins.hpp
+  void (*run_path)(Warp&, std::uint32_t segment, std::uint32_t rival_rank) = nullptr;
   std::vector<Instruction> code;
   std::vector<Segment> segments;
   std::vector<Function> functions;  // the kernel is first
@@ -191,6 +219,19 @@ struct Program {
   }
   std::span<Segment> segments_of(const Function& function) {
     return {segments.data() + function.first_segment, segments.data() + function.end_segment};
+  }
+  std::uint32_t segment_of(const Instruction& instruction) const {
+    const auto starts_by_then = [&](const Segment& segment) {
+      return code.data() + segment.first <= &instruction;
+    };
+    return std::ranges::partition_point(segments, starts_by_then) - segments.begin() - 1;
+  }
+  std::uint64_t value_of(const Operand& constant) const {
+    const Row& row = constants[constant.offset / sizeof(Row)];
+    return row.lanes[0] | (constant.bytes == 8 ? std::uint64_t{row.lanes[1]} << 32 : 0);
+  }
+  std::span<const Instruction> code_of(const Segment& segment) const {
+    return {code.data() + segment.first, code.data() + segment.past_control()};
   }
   std::span<Instruction> code_of(const Segment& segment) {
     return {code.data() + segment.first, code.data() + segment.past_control()};

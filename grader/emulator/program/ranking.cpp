@@ -16,41 +16,14 @@ std::vector<Edge*> edges_of(const Program& program, Segment& segment) {
   return edges;
 }
 
-using Graph = std::vector<std::vector<std::uint32_t>>;
-
-std::vector<std::uint32_t> reverse_postorder(const Graph& successors) {
-  std::vector<std::uint32_t> order;
-  std::vector<bool> seen(successors.size());
-  std::vector<std::pair<std::uint32_t, std::size_t>> stack{{0, 0}};
-  seen[0] = true;
-  while (!stack.empty()) {
-    auto& [node, visited] = stack.back();
-    if (visited == successors[node].size()) {
-      order.push_back(node);
-      stack.pop_back();
-    } else if (const std::uint32_t next = successors[node][visited++]; !seen[next]) {
-      seen[next] = true;
-      stack.emplace_back(next, 0);
-    }
-  }
-  std::reverse(order.begin(), order.end());
-  return order;
-}
-
 }  // namespace
 
 void rank_segments(Program& program, const Function& function) {
   const std::span<Segment> segments = program.segments_of(function);
   const std::size_t count = segments.size();
-  Graph successors(count);
-  Graph predecessors(count);
-  for (std::uint32_t node = 0; node < count; ++node) {
-    for (const Edge* edge : edges_of(program, segments[node])) {
-      successors[node].push_back(edge->segment - function.first_segment);
-      predecessors[successors[node].back()].push_back(node);
-    }
-  }
-  const std::vector<std::uint32_t> order = reverse_postorder(successors);
+  const ControlFlow flow(program, function);
+  const Graph& predecessors = flow.predecessors();
+  const std::vector<std::uint32_t> order = reverse_postorder(flow.successors(), 0);
   std::vector<std::uint32_t> position(count, kUnreached);
   for (std::uint32_t i = 0; i < order.size(); ++i) position[order[i]] = i;
 

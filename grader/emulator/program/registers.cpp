@@ -59,14 +59,19 @@ void assign_registers(Program& program, Function& function, std::size_t register
     life.row = rows.back();
     rows.pop_back();
   };
-  for (Operand& gap : function.gaps) lives[gap.offset].lasting = true;
+  const auto for_each_listed = [&](auto visit) {
+    for (auto* list : {&function.gaps, &function.read_first, &function.never_written})
+      std::ranges::for_each(*list, visit);
+  };
+  for_each_listed([&](const Operand& operand) { lives[operand.offset].lasting = true; });
   for (Life& life : lives) {
     if (!life.lasting) continue;
     place(life);
     function.lasting.push_back({static_cast<std::uint32_t>(life.row * sizeof(Row)),
                                 Operand::kRegisters, static_cast<std::uint8_t>(4 * life.rows)});
   }
-  for (Operand& gap : function.gaps) gap.offset = lives[gap.offset].row * sizeof(Row);
+  for_each_listed(
+      [&](Operand& operand) { operand.offset = lives[operand.offset].row * sizeof(Row); });
   function.lasting_rows = function.rows;
 
   std::vector<const Life*> ended;

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "emulator/ptx/parser.hpp"
-#include "trace/library_files.hpp"
+#include "toolchain/library_files.hpp"
 
 namespace warplab::emulator::ptx {
 namespace {
@@ -75,6 +75,7 @@ Function parse_function(Lexer& lexer, Linkage linkage) {
       do {
         threads = std::min<std::uint64_t>(threads * lexer.count(), function.max_threads);
       } while (lexer.accept(","));
+      function.has_bounds = true;
       function.max_threads = static_cast<std::uint32_t>(threads);
     } else if (lexer.take() == ".pragma") {
       lexer.skip_past(";");

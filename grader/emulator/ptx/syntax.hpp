@@ -84,6 +84,7 @@ struct Function {
   std::vector<Variable> parameters;
   std::vector<Variable> results;
   std::uint32_t max_threads = 1024;
+  bool has_bounds = false;
   std::string_view body;  // with its braces; empty in a declaration
 };
 
@@ -114,14 +115,6 @@ struct Statement {
   std::vector<Value> operands;
   Origin origin;
   bool is_target = false;  // of a branch
-  enum Intent : std::uint8_t {
-    kAsWritten,
-    kPeek,  // a plain load of what an atomic is about to update, as before a compare-and-swap loop
-    kData,  // a volatile load that is no flag: it needs a barrier like any other
-    kSpeculative,  // a load that the compiler lifted out of its condition
-    kRecheck,      // that load again, only for the race check and only where the condition holds
-  } intent = kAsWritten;
-  std::vector<Statement> rechecks;  // to run before this statement
 };
 
 struct Body {

@@ -5,12 +5,15 @@ using namespace warplab::emulator;
 
 namespace {
 
-constexpr Queue kBlocking;
+constexpr InStream kBlocking;
 
 cudaError_t copy_rows(const char* name, void* to, size_t to_pitch, const void* from,
                       size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind,
-                      Queue queue) {
+                      InStream queue) {
   return api_call(name, [&](ApiCall& call) {
+    require(height == 0 || (width <= to_pitch && width <= from_pitch),
+            height == 1 ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue,
+            "A row is wider than the pitch; both are in bytes.");
     copy_extent(call, {address_of(to), to_pitch}, {address_of(from), from_pitch},
                 {width, height, 1}, kind, queue);
   });
@@ -22,10 +25,20 @@ Strided volume_at(cudaPitchedPtr volume, cudaPos corner) {
           volume.pitch, slice};
 }
 
-cudaError_t copy_volume(const char* name, const cudaMemcpy3DParms* copy, Queue queue) {
+cudaError_t copy_volume(const char* name, const cudaMemcpy3DParms* copy, InStream queue) {
   return api_call(name, [&](ApiCall& call) {
     require(copy != nullptr && copy->srcArray == nullptr && copy->dstArray == nullptr,
             cudaErrorInvalidValue, "Set the parameters to zero before filling them in.");
+    const cudaExtent extent = copy->extent;
+    for (const auto& [volume, corner] :
+         {std::pair(copy->dstPtr, copy->dstPos), std::pair(copy->srcPtr, copy->srcPos)}) {
+      require(extent.height * extent.depth <= 1 || extent.width <= volume.pitch,
+              cudaErrorInvalidPitchValue, "A row is wider than the pitch; both are in bytes.");
+      require(extent.depth <= 1 || extent.height <= volume.ysize, cudaErrorInvalidPitchValue,
+              "A slice has more rows than the volume's slices do.");
+      require(extent.height * extent.depth <= 1 || corner.x + extent.width <= volume.pitch,
+              cudaErrorInvalidValue, "A row starts so far in that it runs past the pitch.");
+    }
     copy_extent(call, volume_at(copy->dstPtr, copy->dstPos), volume_at(copy->srcPtr, copy->srcPos),
                 copy->extent, copy->kind, queue);
   });
@@ -49,7 +62,7 @@ void require_direction(cudaMemcpyKind kind, cudaMemcpyKind usual) {
 }
 
 cudaError_t copy_to_symbol(const char* name, const void* symbol, const void* from, size_t count,
-                           size_t offset, cudaMemcpyKind kind, Queue queue) {
+                           size_t offset, cudaMemcpyKind kind, InStream queue) {
   return api_call(name, [&](ApiCall& call) {
     if (count == 0) return;
     const Address to = symbol_address(call, symbol, offset, count);
@@ -59,7 +72,7 @@ cudaError_t copy_to_symbol(const char* name, const void* symbol, const void* fro
 }
 
 cudaError_t copy_from_symbol(const char* name, void* to, const void* symbol, size_t count,
-                             size_t offset, cudaMemcpyKind kind, Queue queue) {
+                             size_t offset, cudaMemcpyKind kind, InStream queue) {
   return api_call(name, [&](ApiCall& call) {
     if (count == 0) return;
     const Address from = symbol_address(call, symbol, offset, count);
@@ -68,19 +81,19 @@ cudaError_t copy_from_symbol(const char* name, void* to, const void* symbol, siz
   });
 }
 
-cudaError_t fill(const char* name, Strided to, int value, cudaExtent extent, Queue queue) {
+cudaError_t fill(const char* name, Strided to, int value, cudaExtent extent, InStream queue) {
   return api_call(name, [&](ApiCall& call) { fill_extent(call, to, value, extent, queue); });
 }
 
 }  // namespace
 
 cudaError_t cudaMemcpy(void* dst, const void* src, size_t count, cudaMemcpyKind kind) {
-  return copy_rows(__func__, dst, 0, src, 0, count, 1, kind, kBlocking);
+  return copy_rows(__func__, dst, count, src, count, count, 1, kind, kBlocking);
 }
 
 cudaError_t cudaMemcpyAsync(void* dst, const void* src, size_t count, cudaMemcpyKind kind,
                             cudaStream_t stream) {
-  return copy_rows(__func__, dst, 0, src, 0, count, 1, kind, stream);
+  return copy_rows(__func__, dst, count, src, count, count, 1, kind, stream);
 }
 
 cudaError_t cudaMemcpyPeer(void* dst, int dstDevice, const void* src, int srcDevice, size_t count) {

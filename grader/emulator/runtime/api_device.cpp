@@ -1,9 +1,15 @@
-// Choosing, configuring, waiting for and resetting the one device.
-#include "emulator/runtime/runtime.hpp"
+// Choosing, configuring, waiting for and resetting the one device; and its last error.
+#include <bit>
+
+#include "emulator/runtime/queueing.hpp"
+#include "host/error_names.hpp"
 
 using namespace warplab::emulator;
 
 namespace {
+
+constexpr size_t kMostStackBytes = 512 << 10;
+constexpr size_t kMostFetchBytes = 128;
 
 template <class T>
 cudaError_t answer_with(const char* name, T* out, T value) {
@@ -42,7 +48,11 @@ cudaError_t cudaSetDevice(int device) {
 cudaError_t cudaInitDevice(int device, unsigned, unsigned) { return cudaSetDevice(device); }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return api_call(__func__, [&](ApiCall& call) { call.runtime.context.flags = flags; });
+  return api_call(__func__, [&](ApiCall& call) {
+    require((flags & ~cudaDeviceMask) == 0 && std::popcount(flags & cudaDeviceScheduleMask) <= 1,
+            cudaErrorInvalidValue, "The flags are not those of a device.");
+    call.runtime.context.flags = flags;
+  });
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
@@ -52,20 +62,37 @@ cudaError_t cudaGetDeviceFlags(unsigned* flags) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return api_call(__func__, [](ApiCall& call) { call.runtime.synchronize(); });
+  return api_call(__func__, [](ApiCall& call) {
+    require_no_capture(call);
+    call.runtime.synchronize(call.runtime.context.order.everything());
+  });
 }
 
 cudaError_t cudaDeviceReset() {
   return query_call(__func__, [](ApiCall& call) {
-    call.runtime.flush_device_output();
-    call.runtime.unawaited.clear();
-    call.runtime.device.reset();
-    call.runtime.context = {};
+    Runtime& runtime = call.runtime;
+    runtime.wait_for(runtime.context.order.everything());
+    runtime.flush_device_output();
+    runtime.gpu.reset(call.site());
+    const bool has_failed = runtime.context.pending_fault != cudaSuccess;
+    runtime.context = {};
+    // A process in which a kernel has failed cannot have the card again.
+    if (has_failed)
+      runtime.context.pending_fault = runtime.context.sticky_error = cudaErrorDevicesUnavailable;
   });
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
-  return api_call(__func__, [&](ApiCall& call) { limit_of(call, limit) = value; });
+  return api_call(__func__, [&](ApiCall& call) {
+    size_t& kept = limit_of(call, limit);
+    require(!call.runtime.context.limits_in_use.contains(limit), cudaErrorInvalidValue,
+            "The size is fixed once a kernel has used it: set it first.");
+    require(limit != cudaLimitStackSize || value <= kMostStackBytes, cudaErrorInvalidValue,
+            "A thread's stack has at most 512 KiB.");
+    require(limit != cudaLimitMaxL2FetchGranularity || value <= kMostFetchBytes,
+            cudaErrorInvalidValue, "The most is 128 bytes.");
+    kept = value;
+  });
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* pValue, cudaLimit limit) {
@@ -111,10 +138,18 @@ cudaError_t cudaDeviceDisablePeerAccess(int peerDevice) {
   });
 }
 
-// The names that older textbooks use.
-extern "C" cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
-extern "C" cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+// The worker's own checks must not hide that the program ignored an error.
+cudaError_t cudaPeekAtLastError() {
+  const ApiCall call(__func__);
+  if (call.site() != 0) call.runtime.reporter.note_seen(call.runtime.last_error);
+  return call.runtime.last_error;
+}
 
-// These only mark a range for a profiler.
-extern "C" cudaError_t cudaProfilerStart() { return cudaSuccess; }
-extern "C" cudaError_t cudaProfilerStop() { return cudaSuccess; }
+cudaError_t cudaGetLastError() {
+  const cudaError_t status = cudaPeekAtLastError();
+  Runtime::instance().last_error = cudaSuccess;
+  return status;
+}
+
+const char* cudaGetErrorName(cudaError_t error) { return warplab::host::error_name(error); }
+const char* cudaGetErrorString(cudaError_t error) { return warplab::host::error_text(error); }

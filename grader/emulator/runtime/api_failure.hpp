@@ -10,7 +10,9 @@ namespace warplab::emulator {
 struct ApiFailure {
   cudaError_t status;
   std::string cause;      // for the finding, should the program ignore the status
-  bool reported = false;  // a finding already tells of it
+  bool reported = false;  // a finding already tells of it, or none should
+  // No look at the status makes it right, unless the program asks for the last error.
+  bool is_mistake_anyway = false;
 };
 
 // The program is right, but asks for something that the emulator lacks.

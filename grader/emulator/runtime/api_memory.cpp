@@ -1,8 +1,9 @@
 // Allocating, freeing and asking about memory.
 #include <fmt/core.h>
 
+#include "emulator/memory/wording.hpp"
 #include "emulator/runtime/card.hpp"
-#include "emulator/runtime/runtime.hpp"
+#include "emulator/runtime/queueing.hpp"
 
 using namespace warplab::emulator;
 
@@ -10,6 +11,7 @@ namespace {
 
 void allocate(ApiCall& call, void** pointer, MemoryKind kind, size_t size) {
   result(pointer) = nullptr;
+  require_no_capture(call);
   if (size == 0) return;
   *pointer = pointer_to(call.runtime.memory().allocate(kind, size, call.site()));
   if (*pointer == nullptr) {
@@ -30,16 +32,20 @@ size_t allocate_pitched(ApiCall& call, void** pointer, size_t width, size_t rows
   return size == 0 ? 0 : pitch;
 }
 
-void release(ApiCall& call, void* pointer, bool pinned) {
-  if (pointer == nullptr) return;
+const Allocation& allocation_to_free(ApiCall& call, void* pointer, bool pinned) {
   DeviceMemory& memory = call.runtime.memory();
   const Allocation* allocation = memory.find(address_of(pointer));
   require(allocation != nullptr, cudaErrorInvalidValue,
           "The pointer did not come from CUDA: memory from malloc or new goes to free or delete.");
   if (!allocation->live) {
     call.fail({.kind = "use-after-free",
-               .message = fmt::format("{} frees memory that was already freed", call.name),
-               .cause = "Two pointers, or two copies of an object, own the same allocation.",
+               .message = fmt::format("{} frees memory that {}", call.name,
+                                      allocation->freed_by_reset ? "cudaDeviceReset already freed"
+                                                                 : "was already freed"),
+               .cause = std::string(
+                   allocation->freed_by_reset
+                       ? freed_cause(*allocation)
+                       : "Two pointers, or two copies of an object, own the same allocation."),
                .other = memory.line_of(allocation->freed_at)},
               cudaErrorInvalidValue);
   }
@@ -51,8 +57,27 @@ void release(ApiCall& call, void* pointer, bool pinned) {
           cudaErrorInvalidValue,
           "cudaFree pairs with cudaMalloc and cudaMallocManaged, cudaFreeHost with cudaMallocHost "
           "and cudaHostAlloc; variables are not freed at all.");
-  if (host_can_access(kind)) call.runtime.unawaited.clear();
-  memory.release(allocation->base, call.site());
+  return *allocation;
+}
+
+cudaError_t wait_and_free(const char* name, void* pointer, bool pinned) {
+  return api_call(name, [&](ApiCall& call) {
+    if (pointer == nullptr) return;
+    require_no_capture(call);
+    call.runtime.synchronize(call.runtime.context.order.everything());
+    call.runtime.memory().release(allocation_to_free(call, pointer, pinned).base, call.site());
+  });
+}
+
+Queue uncaptured_queue(ApiCall& call, cudaStream_t handle) {
+  const Stream& stream = usable_stream(call, handle);
+  if (stream.captured) throw Refusal{fmt::format("{} during a stream capture", call.name)};
+  return stream.queue;
+}
+
+// To other streams, a buffer that comes or goes in one stream is written whole by that.
+void record_whole(ApiCall& call, Queue queue, Window buffer) {
+  record(call.runtime, queue, {call.name, call.site(), {{Use::kWrite, {}, {buffer}}}});
 }
 
 const Allocation* live_allocation(ApiCall& call, const void* pointer) {
@@ -68,13 +93,26 @@ cudaMemoryType memory_type(const Allocation* allocation) {
 }
 
 // Hints about where managed memory should live change nothing here, but a wrong one still fails.
-cudaError_t managed_hint(const char* name, const void* pointer, size_t size) {
+cudaError_t managed_hint(const char* name, const void* pointer, size_t size, int device = 0) {
   return api_call(name, [&](ApiCall& call) {
     const Allocation* allocation = live_allocation(call, pointer);
-    require(memory_type(allocation) == cudaMemoryTypeManaged &&
+    require(memory_type(allocation) == cudaMemoryTypeManaged && size != 0 &&
                 allocation->in_bounds(address_of(pointer), size),
-            cudaErrorInvalidValue, "The range must lie in memory from cudaMallocManaged.");
+            cudaErrorInvalidValue,
+            "The range must lie in memory from cudaMallocManaged, and not be empty.");
+    if (device != cudaCpuDeviceId) require_device(device);
   });
+}
+
+bool names_a_device(cudaMemoryAdvise advice) {
+  return advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy;
+}
+
+cudaError_t advise(const void* pointer, size_t size, cudaMemoryAdvise advice, int device) {
+  const bool is_known =
+      advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy;
+  return managed_hint("cudaMemAdvise", pointer, is_known ? size : 0,
+                      names_a_device(advice) ? device : 0);
 }
 
 }  // namespace
@@ -86,8 +124,9 @@ cudaError_t cudaMalloc(void** devPtr, size_t size) {
 
 cudaError_t cudaMallocAsync(void** devPtr, size_t size, cudaStream_t hStream) {
   return api_call(__func__, [&](ApiCall& call) {
-    call.runtime.require_uncaptured(hStream, call.name);
+    const Queue queue = uncaptured_queue(call, hStream);
     allocate(call, devPtr, MemoryKind::kDevice, size);
+    if (size != 0) record_whole(call, queue, {address_of(*devPtr), size});
   });
 }
 
@@ -117,45 +156,44 @@ cudaError_t cudaMallocHost(void** ptr, size_t size) {
   return api_call(__func__, [&](ApiCall& call) { allocate(call, ptr, MemoryKind::kPinned, size); });
 }
 
-cudaError_t cudaHostAlloc(void** pHost, size_t size, unsigned /*flags*/) {
-  return api_call(__func__,
-                  [&](ApiCall& call) { allocate(call, pHost, MemoryKind::kPinned, size); });
-}
-
-cudaError_t cudaFree(void* devPtr) {
+cudaError_t cudaHostAlloc(void** pHost, size_t size, unsigned flags) {
   return api_call(__func__, [&](ApiCall& call) {
-    if (devPtr != nullptr) call.runtime.synchronize();
-    release(call, devPtr, false);
+    result(pHost) = nullptr;
+    require(flags <= (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined),
+            cudaErrorInvalidValue, "The flags are not those of cudaHostAlloc.");
+    allocate(call, pHost, MemoryKind::kPinned, size);
   });
 }
+
+cudaError_t cudaFree(void* devPtr) { return wait_and_free(__func__, devPtr, false); }
+
+cudaError_t cudaFreeHost(void* ptr) { return wait_and_free(__func__, ptr, true); }
 
 cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
   return api_call(__func__, [&](ApiCall& call) {
-    call.runtime.require_uncaptured(hStream, call.name);
-    release(call, devPtr, false);
+    const Queue queue = uncaptured_queue(call, hStream);
+    if (devPtr == nullptr) return;
+    const Allocation& allocation = allocation_to_free(call, devPtr, false);
+    record_whole(call, queue, {allocation.base, allocation.size});
+    call.runtime.memory().release(allocation.base, call.site());
   });
 }
 
-cudaError_t cudaFreeHost(void* ptr) {
+cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned flags) {
   return api_call(__func__, [&](ApiCall& call) {
-    if (ptr != nullptr) call.runtime.synchronize();
-    release(call, ptr, true);
-  });
-}
-
-cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned /*flags*/) {
-  return api_call(__func__, [&](ApiCall& call) {
-    const Allocation* known = live_allocation(call, ptr);
-    require(
-        ptr != nullptr && size != 0 && (known == nullptr || known->kind == MemoryKind::kRegistered),
-        cudaErrorInvalidValue, "The range must be ordinary host memory, and not empty.");
-    require(call.runtime.memory().register_host(ptr, size, call.site()),
+    require(flags < 2 * cudaHostRegisterReadOnly, cudaErrorInvalidValue,
+            "The flags are not those of cudaHostRegister.");
+    require(ptr != nullptr && size != 0 && size <= kDeviceMemoryBytes &&
+                !kDeviceWindow.holds(address_of(ptr)),
+            cudaErrorInvalidValue, "The range must be ordinary host memory, and not empty.");
+    require(call.runtime.memory().register_host({address_of(ptr), size}, call.site()),
             cudaErrorHostMemoryAlreadyRegistered, "The range is pinned already.");
   });
 }
 
 cudaError_t cudaHostUnregister(void* ptr) {
   return api_call(__func__, [&](ApiCall& call) {
+    call.runtime.wait_for(call.runtime.context.order.everything());
     const Allocation* allocation = live_allocation(call, ptr);
     require(allocation != nullptr && allocation->kind == MemoryKind::kRegistered &&
                 call.runtime.memory().release(address_of(ptr)),
@@ -163,8 +201,9 @@ cudaError_t cudaHostUnregister(void* ptr) {
   });
 }
 
-cudaError_t cudaHostGetDevicePointer(void** pDevice, void* pHost, unsigned /*flags*/) {
+cudaError_t cudaHostGetDevicePointer(void** pDevice, void* pHost, unsigned flags) {
   return api_call(__func__, [&](ApiCall& call) {
+    require(flags == 0, cudaErrorInvalidValue, "The flags must be 0.");
     require(memory_type(live_allocation(call, pHost)) == cudaMemoryTypeHost, cudaErrorInvalidValue,
             "Only pinned memory, from cudaHostAlloc or cudaHostRegister, can be mapped.");
     result(pDevice) = pHost;
@@ -190,26 +229,42 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
 }
 
 #if CUDART_VERSION >= 13000
-cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, cudaMemLocation, unsigned,
-                                 cudaStream_t) {
-  return managed_hint(__func__, devPtr, count);
+cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, cudaMemLocation location,
+                                 unsigned, cudaStream_t) {
+  return managed_hint(__func__, devPtr, count,
+                      location.type == cudaMemLocationTypeDevice ? location.id : 0);
 }
 
-cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise, cudaMemLocation) {
-  return managed_hint(__func__, devPtr, count);
+cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise advice,
+                          cudaMemLocation location) {
+  return advise(devPtr, count, advice,
+                location.type == cudaMemLocationTypeDevice ? location.id : 0);
 }
 #else
-cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, int, cudaStream_t) {
-  return managed_hint(__func__, devPtr, count);
+cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, int dstDevice, cudaStream_t) {
+  return managed_hint(__func__, devPtr, count, dstDevice);
 }
 
-cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise, int) {
-  return managed_hint(__func__, devPtr, count);
+cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise advice, int device) {
+  return advise(devPtr, count, advice, device);
 }
 #endif
 
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void* devPtr, size_t length, unsigned) {
-  return managed_hint(__func__, devPtr, length);
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* devPtr, size_t length,
+                                     unsigned flags) {
+  return api_call(__func__, [&](ApiCall& call) {
+    const Allocation* allocation = live_allocation(call, devPtr);
+    require(memory_type(allocation) == cudaMemoryTypeManaged &&
+                (length == 0 || length == allocation->size),
+            cudaErrorInvalidValue,
+            "The range must be a whole allocation from cudaMallocManaged; a length of 0 means that "
+            "too.");
+    require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
+                (flags == cudaMemAttachSingle && call.runtime.stream(stream).queue.id != 0),
+            cudaErrorInvalidValue,
+            "The flag is cudaMemAttachGlobal, cudaMemAttachHost or, with a stream of your own, "
+            "cudaMemAttachSingle.");
+  });
 }
 
 // There is one pool, which holds nothing back.

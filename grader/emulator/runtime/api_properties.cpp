@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "emulator/runtime/card.hpp"
+#include "emulator/runtime/registers.hpp"
 #include "emulator/runtime/runtime.hpp"
 
 using namespace warplab::emulator;
@@ -33,8 +34,8 @@ void describe_card(cudaDeviceProp& card, auto set) {
   set(cudaDevAttrReservedSharedMemoryPerBlock, card.reservedSharedMemPerBlock,
       kReservedSharedBytes);
   set(cudaDevAttrTotalConstantMemory, card.totalConstMem, 65536);
-  set(cudaDevAttrMaxRegistersPerBlock, card.regsPerBlock, 65536);
-  set(cudaDevAttrMaxRegistersPerMultiprocessor, card.regsPerMultiprocessor, 65536);
+  set(cudaDevAttrMaxRegistersPerBlock, card.regsPerBlock, kRegistersPerBlock);
+  set(cudaDevAttrMaxRegistersPerMultiprocessor, card.regsPerMultiprocessor, kRegistersPerBlock);
   set(cudaDevAttrMaxPitch, card.memPitch, INT32_MAX);
   set(cudaDevAttrTextureAlignment, card.textureAlignment, kPitchAlignment);
   set(cudaDevAttrTexturePitchAlignment, card.texturePitchAlignment, 32);

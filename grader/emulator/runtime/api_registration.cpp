@@ -5,40 +5,48 @@ using namespace warplab::emulator;
 
 namespace {
 
-RegisteredModule& module_of(void** handle) { return *reinterpret_cast<RegisteredModule*>(handle); }
+cudaError_t with_module(const void* handle, auto body) {
+  return query_call("nvcc's start-up code", [&](ApiCall& call) {
+    body(call.runtime.registry, call.runtime.registry.module(handle));
+  });
+}
 
 }  // namespace
 
-extern "C" void** __cudaRegisterFatBinary(void* fatbin) {
-  const ApiCall call(__func__);
-  call.runtime.sites.add_program_image(fatbin);
-  return reinterpret_cast<void**>(&call.runtime.registry.add_module(fatbin));
+void* __cudaRegisterFatBinary(void* wrapper) {
+  void* handle = nullptr;
+  query_call(__func__, [&](ApiCall& call) {
+    handle = call.runtime.registry.add_module(address_of(wrapper));
+  });
+  return handle;
 }
 
-extern "C" void __cudaRegisterFatBinaryEnd(void**) {}
+void __cudaRegisterFatBinaryEnd(void*) {}
 
-// Modules stay, since destructors that run later may still launch their kernels.
-extern "C" void __cudaUnregisterFatBinary(void**) {}
-
-extern "C" void __cudaRegisterFunction(void** module, const char* host_function, char*,
-                                       const char* name, int, uint3*, uint3*, dim3*, dim3*, int*) {
-  ApiCall(__func__).runtime.registry.add_kernel(module_of(module), host_function, name);
+void __cudaRegisterFunction(void* image, const void* handle, const void*, const char* name, int,
+                            void*, void*, void*, void*, void*) {
+  with_module(image, [&](Registry& registry, RegisteredModule& module) {
+    registry.add_kernel(module, handle, name);
+  });
 }
 
-extern "C" void __cudaRegisterVar(void** module, char* host_variable, char*, const char* name, int,
-                                  size_t, int, int) {
-  ApiCall(__func__).runtime.registry.add_variable(module_of(module), host_variable, name);
+void __cudaRegisterVar(void* image, void* handle, void*, const char* name, int, size_t, int, int) {
+  with_module(image, [&](Registry& registry, RegisteredModule& module) {
+    registry.add_variable(module, handle, name);
+  });
 }
 
-extern "C" void __cudaRegisterManagedVar(void** module, void** host_pointer, char*,
-                                         const char* name, int, size_t, int, int) {
-  module_of(module).managed_pointers.emplace_back(host_pointer, name);
+void __cudaRegisterManagedVar(void* image, void* place_of_pointer, void*, const char* name, int,
+                              size_t, int, int) {
+  with_module(image, [&](Registry&, RegisteredModule& module) {
+    module.managed_pointers.emplace_back(address_of(place_of_pointer), name);
+  });
 }
 
 // Called before host code first uses a __managed__ variable.
-extern "C" char __cudaInitModule(void** module) {
-  const cudaError_t status = query_call(__func__, [&](ApiCall& call) {
-    call.runtime.registry.bind_managed_variables(module_of(module));
-  });
-  return static_cast<char>(status == cudaSuccess);
+char __cudaInitModule(void* image) {
+  const auto bind = [](Registry& registry, RegisteredModule& module) {
+    registry.bind_managed_variables(module);
+  };
+  return static_cast<char>(with_module(image, bind) == cudaSuccess);
 }

@@ -1,8 +1,9 @@
-// Streams and events. Their work is already done, so waiting only delivers its output and errors.
+// Streams and events. Their work is already done, so waiting changes only the record of order, and
+// delivers the work's output and errors.
 #include <algorithm>
 
 #include "emulator/runtime/card.hpp"
-#include "emulator/runtime/runtime.hpp"
+#include "emulator/runtime/queueing.hpp"
 
 using namespace warplab::emulator;
 
@@ -15,17 +16,30 @@ Event& event_of(ApiCall& call, cudaEvent_t handle) {
   return entry->second;
 }
 
-cudaError_t wait_for_stream(const char* name, cudaStream_t stream) {
-  return api_call(name, [&](ApiCall& call) {
-    call.runtime.require_uncaptured(stream, name);
-    call.runtime.synchronize();
-  });
+const Event& event_to_wait_for(ApiCall& call, cudaEvent_t handle) {
+  const Event& event = event_of(call, handle);
+  if (!event.captured) return event;
+  event.captured.capture->is_spoiled = true;
+  throw ApiFailure{cudaErrorCapturedEvent,
+                   "The event was recorded in a capture, so it never happens."};
 }
 
-cudaError_t wait_for_event(const char* name, cudaEvent_t event) {
-  return api_call(name, [&](ApiCall& call) {
-    if (event_of(call, event).recorded_at) call.runtime.synchronize();
-  });
+Progress end_of_stream(ApiCall& call, cudaStream_t handle) {
+  require_no_capture(call, call.runtime.stream(handle).captured);
+  return call.runtime.context.order.progress_of(usable_stream(call, handle).queue);
+}
+
+void require_ready(bool is_ready) {
+  if (!is_ready) throw ApiFailure{cudaErrorNotReady, "", true};
+}
+
+// What the function goes on to tell the program's other threads is not seen, so it counts as a
+// wait.
+void before_host_function(ApiCall& call, cudaStream_t handle, bool is_given) {
+  require(is_given, cudaErrorInvalidValue, "The function is null.");
+  const Stream& stream = usable_stream(call, handle);
+  if (stream.captured) throw Refusal{"a host function during a stream capture"};
+  call.runtime.synchronize(call.runtime.context.order.progress_of(stream.queue));
 }
 
 }  // namespace
@@ -35,8 +49,10 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* pStream, unsigned flags, 
     require(flags <= cudaStreamNonBlocking, cudaErrorInvalidValue,
             "The flag is cudaStreamDefault or cudaStreamNonBlocking.");
     result(pStream) = call.runtime.new_handle<cudaStream_t>();
-    call.runtime.context.streams[*pStream] = {flags,
-                                              std::clamp(priority, kGreatestStreamPriority, 0)};
+    call.runtime.context.streams[*pStream] = {
+        {address_of(*pStream), flags != cudaStreamNonBlocking},
+        std::clamp(priority, kGreatestStreamPriority, 0)};
+    call.runtime.context.has_made_streams = true;
   });
 }
 
@@ -50,35 +66,49 @@ cudaError_t cudaStreamCreate(cudaStream_t* pStream) {
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return api_call(__func__, [&](ApiCall& call) {
-    require(address_of(stream) > address_of(cudaStreamPerThread) &&
-                call.runtime.context.streams.erase(stream) == 1,
-            cudaErrorInvalidResourceHandle,
-            "The stream is the default one, was never created, or is already destroyed.");
+    Context& context = call.runtime.context;
+    require(
+        address_of(stream) > address_of(cudaStreamPerThread) && context.streams.erase(stream) == 1,
+        cudaErrorInvalidResourceHandle,
+        "The stream is the default one, was never created, or is already destroyed.");
+    std::erase_if(context.open_captures, [&](const auto& capture) {
+      return capture->has_ended = capture->origin == stream;
+    });
   });
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return wait_for_stream(__func__, stream); }
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return api_call(__func__,
+                  [&](ApiCall& call) { call.runtime.synchronize(end_of_stream(call, stream)); });
+}
 
-cudaError_t cudaStreamQuery(cudaStream_t stream) { return wait_for_stream(__func__, stream); }
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return api_call(__func__,
+                  [&](ApiCall& call) { require_ready(poll(call, end_of_stream(call, stream))); });
+}
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return api_call(__func__, [&](ApiCall& call) {
-    Context& context = call.runtime.context;
-    Stream& waiter = call.runtime.stream(stream);
+    require(flags <= cudaEventWaitExternal, cudaErrorInvalidValue, "The flags must be 0.");
+    Stream& waiter = usable_stream(call, stream);
     const Event& awaited = event_of(call, event);
-    context.order.wait(stream, awaited.progress);
-    context.order.mark(stream, waiter.is_blocking());
-    // Waiting for an event of a capture that is still open joins that capture.
-    for (const auto& entry : context.streams) {
-      if (awaited.capture && entry.second.capture == awaited.capture)
-        waiter.capture = awaited.capture;
-    }
+    require(flags == 0 || waiter.captured, cudaErrorIllegalState,
+            "That flag is for a stream that is being captured.");
+    if (!awaited.captured)
+      return call.runtime.context.order.wait_in(waiter.queue, awaited.progress);
+    // Waiting for an event of a capture joins that capture.
+    if (waiter.captured.capture != awaited.captured.capture)
+      waiter.captured = {awaited.captured.capture};
+    waiter.captured.last_nodes.insert(awaited.captured.last_nodes.begin(),
+                                      awaited.captured.last_nodes.end());
   });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t hStream, unsigned* flags) {
-  return api_call(__func__,
-                  [&](ApiCall& call) { result(flags) = call.runtime.stream(hStream).flags; });
+  return api_call(__func__, [&](ApiCall& call) {
+    result(flags) =
+        call.runtime.stream(hStream).queue.is_blocking ? cudaStreamDefault : cudaStreamNonBlocking;
+  });
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t hStream, int* priority) {
@@ -100,23 +130,26 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* leastPriority, int* greatestPr
   return cudaSuccess;
 }
 
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void* userData) {
-  const cudaError_t status = wait_for_stream(__func__, stream);
-  if (status == cudaSuccess) fn(userData);
-  return status;
+// The program's own process runs the function.
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void*) {
+  return api_call(__func__,
+                  [&](ApiCall& call) { before_host_function(call, stream, fn != nullptr); });
 }
 
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
-                                  void* userData, unsigned /*flags*/) {
-  const cudaError_t status = wait_for_stream(__func__, stream);
-  if (status != cudaErrorInvalidResourceHandle) callback(stream, status, userData);
-  return status;
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void*,
+                                  unsigned flags) {
+  return api_call(__func__, [&](ApiCall& call) {
+    require(flags == 0, cudaErrorInvalidValue, "The flags must be 0.");
+    before_host_function(call, stream, callback != nullptr);
+  });
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   return api_call("cudaEventCreate", [&](ApiCall& call) {
     require(flags <= (cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess),
             cudaErrorInvalidValue, "The flags are not those of an event.");
+    require((flags & (cudaEventDisableTiming | cudaEventInterprocess)) != cudaEventInterprocess,
+            cudaErrorInvalidValue, "cudaEventInterprocess needs cudaEventDisableTiming.");
     result(event) = call.runtime.new_handle<cudaEvent_t>();
     call.runtime.context.events[*event] = {flags};
   });
@@ -133,25 +166,38 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
   });
 }
 
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return api_call(__func__, [&](ApiCall& call) {
-    const Stream& source = call.runtime.stream(stream);
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  return api_call("cudaEventRecord", [&](ApiCall& call) {
+    require(flags <= cudaEventRecordExternal, cudaErrorInvalidValue, "The flags must be 0.");
+    const Stream& source = usable_stream(call, stream);
     Event& marked = event_of(call, event);
-    marked.capture = source.capture;
-    if (source.capture) return;
+    require(flags == 0 || source.captured, cudaErrorIllegalState,
+            "That flag is for a stream that is being captured.");
+    if (flags != 0) throw Refusal{"events as nodes of a graph"};
+    marked.captured = source.captured;
+    if (source.captured) return;
+    Order& order = call.runtime.context.order;
     marked.recorded_at = std::chrono::steady_clock::now();
-    marked.progress = call.runtime.context.order.mark(stream, source.is_blocking());
+    marked.progress = order.progress_of(source.queue);
   });
 }
 
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
-  if (flags == cudaEventRecordDefault) return cudaEventRecord(event, stream);
-  return api_call(__func__, [](ApiCall&) { throw Refusal{"events as nodes of a graph"}; });
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
 }
 
-cudaError_t cudaEventSynchronize(cudaEvent_t event) { return wait_for_event(__func__, event); }
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return api_call(__func__, [&](ApiCall& call) {
+    const Event& awaited = event_to_wait_for(call, event);
+    if (awaited.recorded_at) call.runtime.synchronize(awaited.progress);
+  });
+}
 
-cudaError_t cudaEventQuery(cudaEvent_t event) { return wait_for_event(__func__, event); }
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return api_call(__func__, [&](ApiCall& call) {
+    require_ready(poll(call, event_to_wait_for(call, event).progress));
+  });
+}
 
 cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) {
   return api_call("cudaEventElapsedTime", [&](ApiCall& call) {
@@ -161,6 +207,19 @@ cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) 
         ((first.flags | last.flags) & cudaEventDisableTiming) != 0) {
       throw ApiFailure{cudaErrorInvalidResourceHandle,
                        "Both events must be recorded, and made without cudaEventDisableTiming."};
+    }
+    Runtime& runtime = call.runtime;
+    // Asking again about the same recording is a way to wait for it.
+    const auto earlier = runtime.context.polls.find(call.site());
+    if (earlier != runtime.context.polls.end() && earlier->second == last.progress) {
+      runtime.reporter.forgive(call.site(), cudaErrorNotReady);
+    }
+    if (!poll(call, last.progress)) {
+      throw ApiFailure{.status = cudaErrorNotReady,
+                       .cause =
+                           "Recording an event does not wait for it: call cudaEventSynchronize on "
+                           "the second event first.",
+                       .is_mistake_anyway = true};
     }
     result(ms) =
         std::chrono::duration<float, std::milli>(*last.recorded_at - *first.recorded_at).count();

@@ -71,7 +71,7 @@ bool is_ever_read(const Token* variable, const Token* file_start) {
   return false;
 }
 
-bool is_assigned_in_vain(const Token* call, const Token* file_start) {
+bool is_assigned_and_never_read(const Token* call, const Token* file_start) {
   const Token* variable = call - 2;
   return call[-1].text == "=" && variable->is_name() && variable[-1].text != "return" &&
          (variable[-1].is_name() || starts_statement(variable)) &&
@@ -88,7 +88,7 @@ bool discards_result(std::istream& source, int line) {
   return std::any_of(tokens.begin(), tokens.end(), [&](const Token& token) {
     // A helper of the program's own, as in cudaCheck(cudaFree(p)), is there to look at the status.
     if (token.line != line || !starts_call(&token) || starts_call(&token + 2)) return false;
-    return is_whole_statement(&token) || is_assigned_in_vain(&token, &tokens[kPadding]);
+    return is_whole_statement(&token) || is_assigned_and_never_read(&token, &tokens[kPadding]);
   });
 }
 

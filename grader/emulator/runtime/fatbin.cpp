@@ -30,49 +30,50 @@ struct FatbinEntry {
 };
 
 template <class T>
-T read_record(const void* bytes) {
-  T record;
-  std::memcpy(&record, bytes, sizeof record);
+T read_record(HostSide& host, Address address) {
+  T record{};
+  host.read(address, std::as_writable_bytes(std::span(&record, 1)));
   return record;
 }
 
 // Of several targets the oldest is taken: it uses the fewest instructions.
-void append_ptx(const void* fatbin, std::vector<std::string>& modules) {
-  const auto header = read_record<FatbinHeader>(fatbin);
+void append_ptx(HostSide& host, Address fatbin, std::vector<std::string>& modules) {
+  const auto header = read_record<FatbinHeader>(host, fatbin);
   if (header.magic != kFatbinMagic) return;
-  const char* entries = static_cast<const char*>(fatbin) + header.header_bytes;
-  std::string_view best;
+  const Address entries = fatbin + header.header_bytes;
+  Window best{};
   std::uint32_t best_architecture = UINT32_MAX;
   for (std::uint64_t at = 0; at + sizeof(FatbinEntry) <= header.entries_bytes;) {
-    const auto entry = read_record<FatbinEntry>(entries + at);
-    const char* payload = entries + at + entry.header_bytes;
+    const auto entry = read_record<FatbinEntry>(host, entries + at);
     if (entry.header_bytes < sizeof entry) break;
     if (entry.kind == kPtxEntry && entry.compressed_bytes == 0 &&
         entry.architecture < best_architecture) {
-      best = {payload, strnlen(payload, entry.payload_bytes)};
+      best = {entries + at + entry.header_bytes, entry.payload_bytes};
       best_architecture = entry.architecture;
     }
     at += entry.header_bytes + entry.payload_bytes;
   }
-  if (!best.empty()) modules.emplace_back(best);
+  if (best.size == 0) return;
+  std::string& text = modules.emplace_back(best.size, '\0');
+  host.read(best.base, std::as_writable_bytes(std::span(text)));
+  text.resize(std::strlen(text.c_str()));
 }
 
 }  // namespace
 
-std::vector<std::string> ptx_modules_in(const void* image) {
+std::vector<std::string> ptx_modules_in(Address image, HostSide& host, bool& is_linked) {
   std::vector<std::string> modules;
-  if (read_record<int>(image) != FATBINC_MAGIC) {
-    append_ptx(image, modules);
+  const auto wrapper = read_record<__fatBinC_Wrapper_t>(host, image);
+  is_linked = wrapper.magic == FATBINC_MAGIC && wrapper.version == FATBINC_LINK_VERSION;
+  if (!is_linked) {
+    append_ptx(host,
+               wrapper.magic == FATBINC_MAGIC ? reinterpret_cast<Address>(wrapper.data) : image,
+               modules);
     return modules;
   }
-  const auto wrapper = read_record<__fatBinC_Wrapper_t>(image);
-  if (wrapper.version != FATBINC_LINK_VERSION) {
-    append_ptx(wrapper.data, modules);
-    return modules;
-  }
-  for (auto* linked = static_cast<void**>(wrapper.filename_or_fatbins); *linked; ++linked) {
-    append_ptx(*linked, modules);
-  }
+  auto next = reinterpret_cast<Address>(wrapper.filename_or_fatbins);
+  for (; const auto linked = read_record<Address>(host, next); next += sizeof(Address))
+    append_ptx(host, linked, modules);
   return modules;
 }
 

@@ -9,31 +9,27 @@
 
 #include "emulator/memory/allocation.hpp"
 #include "emulator/runtime/line_table.hpp"
+#include "host/messages.hpp"
 #include "trace/trace.hpp"
 
 namespace warplab::emulator {
 
-// Capturing only walks the stack. A site's line is looked up when it is first asked for.
+// A site's line is looked up when it is first asked for.
 class HostSites {
  public:
-  // Counts the executable or shared object around `address` as the user's program.
-  void add_program_image(const void* address);
-  void add_main_executable();
-  void exclude_main_executable() { main_is_excluded_ = true; }
+  void add_image(const host::Image& image, const std::string& path);
 
-  // The program's frames on this thread's stack; 0 when there are none.
-  HostSite capture();
+  // Never 0, whatever the stack.
+  HostSite site_of(host::Stack stack);
   // The innermost of a site's frames that is not in a library header.
   SourceLine line_of(HostSite site);
 
  private:
   struct Image {
-    std::uintptr_t load_bias = 0;
-    std::uintptr_t begin = 0;
-    std::uintptr_t end = 0;
+    host::Image place;
     std::unique_ptr<LineTable> lines;
   };
-  using Frames = std::vector<std::uintptr_t>;
+  using Frames = host::Stack;
   struct Site {
     const Frames* frames = nullptr;
     std::optional<SourceLine> line;
@@ -43,7 +39,6 @@ class HostSites {
   SourceLine first_user_line(const Frames& frames);
 
   std::vector<Image> images_;
-  bool main_is_excluded_ = false;
   std::map<Frames, HostSite> ids_;
   std::vector<Site> sites_{1};
 };

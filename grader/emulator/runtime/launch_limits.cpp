@@ -6,6 +6,7 @@
 
 #include "emulator/memory/wording.hpp"
 #include "emulator/runtime/card.hpp"
+#include "emulator/runtime/registers.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -37,7 +38,7 @@ std::size_t dynamic_shared_limit(const RegisteredKernel& kernel) {
                                               std::min(fixed, kDefaultSharedBytes));
 }
 
-int resident_blocks(const RegisteredKernel& kernel, std::uint64_t block_threads,
+int resident_blocks(RegisteredKernel& kernel, std::uint64_t block_threads,
                     std::size_t dynamic_shared_bytes) {
   if (block_threads > kMaxBlockThreads || dynamic_shared_bytes > dynamic_shared_limit(kernel)) {
     return 0;
@@ -47,10 +48,11 @@ int resident_blocks(const RegisteredKernel& kernel, std::uint64_t block_threads,
       kernel.code->static_shared_bytes + dynamic_shared_bytes + kReservedSharedBytes;
   return static_cast<int>(std::min<std::uint64_t>(
       {kBlocksPerMultiprocessor, kThreadsPerMultiprocessor / kThreadsPerWarp / warps,
-       kSharedBytesPerMultiprocessor / shared}));
+       kSharedBytesPerMultiprocessor / shared,
+       warps_with_registers(registers_of(kernel)) / warps}));
 }
 
-std::optional<LaunchProblem> launch_problem(const RegisteredKernel& kernel, const Launch& launch,
+std::optional<LaunchProblem> launch_problem(RegisteredKernel& kernel, const Launch& launch,
                                             std::size_t dynamic_shared_bytes) {
   const std::uint64_t threads = volume(launch.block);
   const auto shape_problem = [&](cudaError_t status, std::string cause) {
@@ -85,6 +87,19 @@ std::optional<LaunchProblem> launch_problem(const RegisteredKernel& kernel, cons
         fmt::format("{} bytes of static and {} of dynamic shared memory",
                     bytes_text(kernel.code->static_shared_bytes), bytes_text(dynamic_shared_bytes)),
         "A block has 48 KiB. More must be dynamic, and asked for with cudaFuncSetAttribute."};
+  }
+  const std::uint64_t warps = round_up(threads, kThreadsPerWarp) / kThreadsPerWarp;
+  if (may_lack_registers(kernel, warps)) {
+    const int registers = registers_of(kernel);
+    const std::uint64_t most_warps = warps_with_registers(registers);
+    if (warps > most_warps) {
+      return shape_problem(
+          cudaErrorLaunchOutOfResources,
+          fmt::format("Each thread needs {} registers, and a block has {} in all. Use at most {} "
+                      "threads a block, or give the kernel __launch_bounds__({}).",
+                      registers, with_commas(kRegistersPerBlock), most_warps * kThreadsPerWarp,
+                      threads));
+    }
   }
   if (!launch.cooperative) return {};
   const std::uint64_t resident =

@@ -14,13 +14,13 @@ struct LaunchProblem {
   std::string cause;
 };
 
-std::optional<LaunchProblem> launch_problem(const RegisteredKernel& kernel, const Launch& launch,
+std::optional<LaunchProblem> launch_problem(RegisteredKernel& kernel, const Launch& launch,
                                             std::size_t dynamic_shared_bytes);
 
 std::size_t dynamic_shared_limit(const RegisteredKernel& kernel);
 
-// Blocks that one multiprocessor holds at a time. Registers set no limit: PTX does not fix them.
-int resident_blocks(const RegisteredKernel& kernel, std::uint64_t block_threads,
+// Blocks that one multiprocessor holds at a time.
+int resident_blocks(RegisteredKernel& kernel, std::uint64_t block_threads,
                     std::size_t dynamic_shared_bytes);
 
 }  // namespace warplab::emulator

@@ -2,9 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -15,8 +13,6 @@
 
 namespace warplab::emulator {
 
-// Not support's Process, whose child dies with the thread that started it: here that is any thread
-// of the user's program.
 void LineTable::start_tool() {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
@@ -24,20 +20,9 @@ void LineTable::start_tool() {
   }
   tool_ = Descriptor(ends[0], "");
   const Descriptor far_end(ends[1], "");
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, far_end.get(), STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  // The shell disowns the tool, or a program that waits for all its children would never end.
-  const std::array<const char*, 6> arguments{"/bin/sh", "-c", R"("$0" -ia -e "$1" <&1 &)",
-                                             WARPLAB_ADDR2LINE, image_path_.c_str()};
-  std::array<char*, 1> no_environment{};
-  pid_t shell = 0;
-  if (posix_spawn(&shell, arguments[0], &actions, nullptr,
-                  const_cast<char* const*>(arguments.data()), no_environment.data()) == 0) {
-    waitpid(shell, nullptr, 0);
-  }
-  posix_spawn_file_actions_destroy(&actions);
+  const Descriptor nothing(::open("/dev/null", O_WRONLY | O_CLOEXEC), "cannot open /dev/null");
+  process_.emplace(Command{{WARPLAB_ADDR2LINE, "-ia", "-e", image_path_}},
+                   std::map<int, int>{{0, far_end.get()}, {1, far_end.get()}, {2, nothing.get()}});
 }
 
 // An answer has any number of lines, so the echo of a second question, address 0, marks its end.

@@ -3,10 +3,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "support/descriptor.hpp"
+#include "support/process.hpp"
 #include "trace/trace.hpp"
 
 namespace warplab::emulator {
@@ -25,6 +27,7 @@ class LineTable {
 
   std::string image_path_;
   Descriptor tool_;  // both its input and its output
+  std::optional<Process> process_;
 };
 
 }  // namespace warplab::emulator

@@ -5,12 +5,21 @@
 
 namespace warplab::emulator {
 
-RegisteredModule& Registry::add_module(const void* fatbin) {
-  return modules_.emplace_back(RegisteredModule{ptx_modules_in(fatbin)});
+void* Registry::add_module(Address fatbin) {
+  RegisteredModule& added = modules_.emplace_back();
+  added.ptx = ptx_modules_in(fatbin, program_, added.is_linked);
+  return reinterpret_cast<void*>(modules_.size());
+}
+
+RegisteredModule& Registry::module(const void* handle) {
+  const std::size_t index = reinterpret_cast<std::size_t>(handle) - 1;
+  require(index < modules_.size(), cudaErrorInvalidResourceHandle,
+          "No such module was registered.");
+  return modules_[index];
 }
 
 void Registry::add_kernel(RegisteredModule& module, const void* host_function, const char* name) {
-  kernels_[host_function] = {&module, name};
+  kernels_.emplace(host_function, RegisteredKernel{&module, name});
 }
 
 void Registry::add_variable(RegisteredModule& module, const void* host_variable, const char* name) {
@@ -19,19 +28,20 @@ void Registry::add_variable(RegisteredModule& module, const void* host_variable,
 
 void Registry::bind_managed_variables(RegisteredModule& module) {
   for (const auto& [pointer, name] : module.managed_pointers) {
-    *pointer = reinterpret_cast<void*>(symbol_in(module, name).address);
-    add_variable(module, *pointer, name.c_str());
+    const Address address = symbol_in(module, name).address;
+    program_.write(pointer, std::as_bytes(std::span(&address, 1)));
+    add_variable(module, reinterpret_cast<void*>(address), name.c_str());
   }
 }
 
 ModuleId Registry::loaded(RegisteredModule& module) {
   if (module.id) return *module.id;
   if (module.ptx.empty()) throw Refusal{"device code that was compiled without plain PTX"};
-  return module.id.emplace(device_.load(std::move(module.ptx)));
+  return module.id.emplace(gpu_.load(std::move(module.ptx)));
 }
 
 Symbol Registry::symbol_in(RegisteredModule& module, const std::string& name) {
-  const std::optional<Symbol> symbol = device_.find_symbol(loaded(module), name);
+  const std::optional<Symbol> symbol = gpu_.find_symbol(loaded(module), name);
   if (!symbol) throw Refusal{"the variable " + name + ", which is not in the PTX"};
   return *symbol;
 }
@@ -42,7 +52,7 @@ RegisteredKernel& Registry::kernel(const void* host_function) {
           "The function is not a __global__ one.");
   RegisteredKernel& found = entry->second;
   if (found.code == nullptr) {
-    found.code = device_.find_kernel(loaded(*found.module), found.mangled_name);
+    found.code = gpu_.find_kernel(loaded(*found.module), found.mangled_name);
   }
   require(found.code != nullptr, cudaErrorInvalidDeviceFunction,
           "The kernel has no device code: #ifdef __CUDA_ARCH__ may hide it or its launch.");

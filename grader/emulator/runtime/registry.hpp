@@ -1,20 +1,22 @@
 // The kernels and variables that nvcc's start-up code announces, by their host addresses.
 #pragma once
 
-#include <list>
+#include <deque>
 #include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include "emulator/device.hpp"
+#include "emulator/launch/gpu.hpp"
+#include "emulator/runtime/program_link.hpp"
 
 namespace warplab::emulator {
 
 struct RegisteredModule {
   std::vector<std::string> ptx;  // given to the device at first use
   std::optional<ModuleId> id;
-  std::vector<std::pair<void**, std::string>> managed_pointers;
+  bool is_linked = false;                                         // from relocatable code
+  std::vector<std::pair<Address, std::string>> managed_pointers;  // where the program keeps them
 };
 
 struct RegisteredKernel {
@@ -22,13 +24,16 @@ struct RegisteredKernel {
   std::string mangled_name;
   const Kernel* code = nullptr;
   std::optional<std::size_t> dynamic_shared_limit;  // from cudaFuncSetAttribute
+  std::optional<int> registers;
 };
 
 class Registry {
  public:
-  explicit Registry(Device& device) : device_(device) {}
+  Registry(Gpu& gpu, ProgramLink& program) : gpu_(gpu), program_(program) {}
 
-  RegisteredModule& add_module(const void* fatbin);
+  // A handle is a module's number, counted from 1. `module` throws ApiFailure for any other.
+  void* add_module(Address fatbin);
+  RegisteredModule& module(const void* handle);
   void add_kernel(RegisteredModule& module, const void* host_function, const char* name);
   void add_variable(RegisteredModule& module, const void* host_variable, const char* name);
   // Points the host's view of the module's __managed__ variables at their storage.
@@ -42,8 +47,9 @@ class Registry {
   ModuleId loaded(RegisteredModule& module);
   Symbol symbol_in(RegisteredModule& module, const std::string& name);
 
-  Device& device_;
-  std::list<RegisteredModule> modules_;
+  Gpu& gpu_;
+  ProgramLink& program_;
+  std::deque<RegisteredModule> modules_;
   std::unordered_map<const void*, RegisteredKernel> kernels_;
   std::unordered_map<const void*, std::pair<RegisteredModule*, std::string>> variables_;
 };

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "emulator/runtime/discarded_result.hpp"
-#include "emulator/runtime/error_names.hpp"
+#include "host/error_names.hpp"
 #include "trace/stream.hpp"
 
 namespace warplab::emulator {
@@ -27,8 +27,8 @@ void Reporter::append(const std::string& event) const {
 }
 
 void Reporter::report(Finding finding) {
-  if (work_left_out_ && finding.kind != "overflow") finding.kind = kDoubt;
-  const std::string what = finding.line == 0 ? finding.message : finding.kind;
+  if (work_left_out_ && finding.kind != "overflow") finding.kind = "doubt";
+  const std::string what = finding.line == 0 ? finding.message : finding.kind.text();
   if (reported_.emplace(what, SourceLine{finding.file, finding.line}, finding.other).second) {
     append(encode_event(finding));
   }
@@ -51,9 +51,10 @@ void Reporter::report_at(HostSite site, Finding finding) {
 
 void Reporter::report(const KernelRun& kernel) { append(encode_event(kernel)); }
 
-void Reporter::note_failure(HostSite site, const char* call, cudaError_t status,
-                            const std::string& cause) {
-  if (site != 0) unseen_failures_.try_emplace({site, status}, Failure{call, cause});
+void Reporter::note_failure(HostSite site, const char* call, const ApiFailure& failure) {
+  if (site != 0)
+    unseen_failures_.try_emplace({site, failure.status},
+                                 Failure{call, failure.cause, failure.is_mistake_anyway});
 }
 
 void Reporter::note_seen(cudaError_t status) {
@@ -65,10 +66,12 @@ void Reporter::flush() {
     const auto [site, status] = key;
     const SourceLine place = sites_.line_of(site);
     std::ifstream source(place.file);
-    if (!discards_result(source, place.line)) continue;
+    if (!failure.is_mistake_anyway && !discards_result(source, place.line)) continue;
     report_at(site, {.kind = "api-error",
-                     .message = fmt::format("{} failed with {} ({}), and the program ignored it",
-                                            failure.call, error_name(status), error_text(status)),
+                     .message = fmt::format(
+                         "{} failed with {} ({}){}", failure.call, host::error_name(status),
+                         host::error_text(status),
+                         failure.is_mistake_anyway ? "" : ", and the program ignored it"),
                      .cause = failure.cause});
   }
   append(encode_event(std::exchange(counts_, {})));

@@ -8,6 +8,7 @@
 #include <string>
 #include <tuple>
 
+#include "emulator/runtime/api_failure.hpp"
 #include "emulator/runtime/host_sites.hpp"
 #include "trace/trace.hpp"
 
@@ -26,10 +27,11 @@ class Reporter {
 
   // A failed call becomes a finding at `flush`, unless the program used the returned status or has
   // since asked for that error.
-  void note_failure(HostSite site, const char* call, cudaError_t status, const std::string& cause);
+  void note_failure(HostSite site, const char* call, const ApiFailure& failure);
+  void forgive(HostSite site, cudaError_t status) { unseen_failures_.erase({site, status}); }
   void note_seen(cudaError_t status);
 
-  // What is found from now on may only come of that, and becomes a kDoubt. An overflow stays what
+  // What is found from now on may only come of that, and becomes a doubt. An overflow stays what
   // it is, since it needs no value from memory.
   void note_work_left_out() { work_left_out_ = true; }
 
@@ -40,6 +42,7 @@ class Reporter {
   struct Failure {
     const char* call;
     std::string cause;
+    bool is_mistake_anyway;
   };
 
   void append(const std::string& event) const;

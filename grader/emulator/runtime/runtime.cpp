@@ -1,29 +1,22 @@
 #include "emulator/runtime/runtime.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <cstdio>
-#include <cstdlib>
 #include <utility>
 
 #include "emulator/memory/wording.hpp"
-#include "emulator/runtime/host_faults.hpp"
 
 namespace warplab::emulator {
 namespace {
 
 // A card's buffer is limited too, and an endless printf must not take all memory.
 constexpr std::size_t kMostBufferedOutput = std::size_t{64} << 20;
-// The default stream, under its three names.
-constexpr std::size_t kBuiltInStreams = 3;
 
 cudaError_t status_of(Fault fault) {
   switch (fault) {
     case Fault::kNone:
       return cudaSuccess;
     case Fault::kIllegalAddress:
-    case Fault::kStackOverflow:
       return cudaErrorIllegalAddress;
     case Fault::kMisalignedAddress:
       return cudaErrorMisalignedAddress;
@@ -44,26 +37,12 @@ bool must_be_freed(const Allocation& allocation) {
           allocation.kind == MemoryKind::kPinned);
 }
 
-// So that the exit handler is registered before any of the program's, and runs after them all.
-[[gnu::constructor]] void start_runtime() { Runtime::instance(); }
-
 }  // namespace
 
-thread_local cudaError_t Runtime::last_error = cudaSuccess;
-
+// Never destroyed: freeing gigabytes piece by piece would only delay the exit.
 Runtime& Runtime::instance() {
   static Runtime& runtime = *new Runtime;
   return runtime;
-}
-
-Runtime::Runtime() : in_worker(std::getenv("WARPLAB_WORKER") != nullptr) {
-  install_host_fault_handler();
-  if (in_worker) {
-    sites.exclude_main_executable();
-    return;
-  }
-  sites.add_main_executable();
-  on_exit([](int status, void*) { instance().end_program(status); }, nullptr);
 }
 
 Stream& Runtime::stream(cudaStream_t handle) {
@@ -73,31 +52,26 @@ Stream& Runtime::stream(cudaStream_t handle) {
   return entry->second;
 }
 
-void Runtime::require_uncaptured(cudaStream_t handle, const char* call) {
-  if (stream(handle).capture) throw Refusal{fmt::format("{} during a stream capture", call)};
+std::string Runtime::describe(Address address) {
+  const Allocation* allocation = memory().find(address);
+  return allocation != nullptr ? memory().describe(*allocation, address)
+                               : fmt::format("address {:#x}", address);
 }
 
-bool Runtime::tracks_stream_order() const {
-  return !in_worker && context.streams.size() > kBuiltInStreams;
+void Runtime::keep_host_off(const Operation& operation) {
+  for (const Use& use : operation.uses) {
+    const Allocation* allocation = memory().find(use.ranges.front().base);
+    if (allocation == nullptr || !allocation->live || !host_can_access(allocation->kind) ||
+        !Order::binds_host(operation, use))
+      continue;
+    for (const Window range : use.ranges) program.mark_busy(range, use.kind != Use::kRead);
+  }
 }
 
-void Runtime::note_queued(cudaStream_t handle, Footprint footprint) {
-  if (!tracks_stream_order()) return context.order.forget_work();
-  const HostSite site = footprint.site;
-  const auto conflict =
-      context.order.queue(handle, stream(handle).is_blocking(), std::move(footprint));
-  const Allocation* allocation = conflict ? memory().find(conflict->address) : nullptr;
-  if (allocation == nullptr) return;
-  const SourceLine other = sites.line_of(conflict->other);
-  reporter.report_at(
-      site,
-      {.kind = "race",
-       .message = fmt::format("this work and that of line {} are in different streams with nothing "
-                              "to order them, and one writes {}, which the other uses",
-                              other.line, memory().describe(*allocation, conflict->address)),
-       .cause = "Streams run side by side: queue both in one stream, or order them with "
-                "cudaEventRecord and cudaStreamWaitEvent.",
-       .other = other});
+void Runtime::wait_for(const Progress& point) {
+  if (!context.order.wait_on_host(point) || !program.has_busy_memory()) return;
+  program.forget_busy();
+  context.order.for_each_unawaited([&](const Operation& operation) { keep_host_off(operation); });
 }
 
 void Runtime::finish_launch(const LaunchResult& launch, HostSite site) {
@@ -119,29 +93,28 @@ void Runtime::finish_launch(const LaunchResult& launch, HostSite site) {
   if (!launch.output.empty()) unflushed_printf_at_ = site;
   device_output_ += launch.output;
   device_errors_ += launch.errors;
-  // A kernel with fences may be signalling to a host that polls.
-  if (site != 0 && launch.run.counts.fences == 0) {
-    for (const Window range : launch.host_visible_writes) unawaited.add(memory(), range, site);
-  }
+  if (!launch.output.empty()) context.limits_in_use.insert(cudaLimitPrintfFifoSize);
+  if (launch.used_heap) context.limits_in_use.insert(cudaLimitMallocHeapSize);
   context.pending_fault = status_of(launch.fault);
-  if (launch.fault == Fault::kUnsupported) stop_unless_in_worker(2);
-  if (launch.fault == Fault::kHang) stop_unless_in_worker(1);
+  if (launch.fault == Fault::kUnsupported) stop_standalone_program(2);
+  if (launch.fault == Fault::kHang) stop_standalone_program(1);
 }
 
 void Runtime::flush_device_output() {
   if (device_output_.empty() && device_errors_.empty()) return;
-  std::fwrite(device_output_.data(), 1, device_output_.size(), stdout);
-  std::fflush(stdout);
-  std::fwrite(device_errors_.data(), 1, device_errors_.size(), stderr);
+  program.print(device_output_, device_errors_);
   device_output_.clear();
   device_errors_.clear();
   unflushed_printf_at_ = 0;
 }
 
-void Runtime::synchronize() {
-  unawaited.clear();
-  context.order.forget_work();
+void Runtime::synchronize(const Progress& point) {
+  wait_for(point);
   flush_device_output();
+  deliver_fault();
+}
+
+void Runtime::deliver_fault() {
   if (context.pending_fault == cudaSuccess) return;
   context.sticky_error = context.pending_fault;
   throw ApiFailure{context.sticky_error, "", true};
@@ -180,21 +153,18 @@ void Runtime::report_leaks() {
 void Runtime::refuse(const std::string& feature, HostSite site) {
   const SourceLine place = sites.line_of(site);
   reporter.report(Unsupported{feature, place.file, place.line});
-  stop_unless_in_worker(2);
+  stop_standalone_program(2);
 }
 
-void Runtime::stop_unless_in_worker(int exit_status) {
-  if (in_worker) return;
+void Runtime::stop_standalone_program(int exit_status) {
+  if (is_task) return;
   flush_device_output();
-  reporter.flush();
-  std::fflush(nullptr);
-  _exit(exit_status);
+  program.exit(exit_status);
 }
 
-void Runtime::end_program(int exit_status) {
-  const std::scoped_lock lock(mutex);
+void Runtime::end_program(bool succeeded) {
   // A program that gives up early, or whose cudaFree calls all fail, is not expected to clean up.
-  if (exit_status == 0 && context.pending_fault == cudaSuccess) {
+  if (succeeded && context.pending_fault == cudaSuccess) {
     report_leaks();
     reporter.report_at(unflushed_printf_at_,
                        {.kind = "api-error",
@@ -204,15 +174,6 @@ void Runtime::end_program(int exit_status) {
                                  "cudaDeviceSynchronize or blocking copy."});
   }
   reporter.flush();
-}
-
-HostSite ApiCall::site() {
-  if (!site_) site_ = runtime.sites.capture();
-  return *site_;
-}
-
-ApiCounts& ApiCall::counts() {
-  return runtime.in_worker && site() == 0 ? uncounted_ : runtime.reporter.counts();
 }
 
 void ApiCall::fail(Finding finding, cudaError_t status) {
@@ -226,7 +187,7 @@ cudaError_t ApiCall::handle_exception() {
     throw;
   } catch (const ApiFailure& failure) {
     status = failure.status;
-    if (!failure.reported) runtime.reporter.note_failure(site(), name, status, failure.cause);
+    if (!failure.reported) runtime.reporter.note_failure(site(), name, failure);
   } catch (const Refusal& refusal) {
     runtime.refuse(refusal.feature, site());
   } catch (const std::bad_alloc&) {
@@ -234,7 +195,8 @@ cudaError_t ApiCall::handle_exception() {
   } catch (const std::exception& error) {
     runtime.refuse(fmt::format("this program's PTX ({})", error.what()), site());
   }
-  return Runtime::last_error = status;
+  if (status != cudaErrorNotReady) runtime.last_error = status;
+  return status;
 }
 
 }  // namespace warplab::emulator

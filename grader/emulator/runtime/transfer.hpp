@@ -15,11 +15,11 @@ struct Strided {
 };
 
 // The stream that a transfer is queued on; none for a call that blocks.
-using Queue = std::optional<cudaStream_t>;
+using InStream = std::optional<cudaStream_t>;
 
 // The extent's width is in bytes. Both throw ApiFailure.
 void copy_extent(ApiCall& call, Strided to, Strided from, cudaExtent extent, cudaMemcpyKind kind,
-                 Queue queue);
-void fill_extent(ApiCall& call, Strided to, int value, cudaExtent extent, Queue queue);
+                 InStream stream);
+void fill_extent(ApiCall& call, Strided to, int value, cudaExtent extent, InStream stream);
 
 }  // namespace warplab::emulator

@@ -1,7 +1,7 @@
 // A class of three that is graded without a compiler.
 #pragma once
 
-#include "classroom/run/jobs.hpp"
+#include "classroom/run/answers.hpp"
 #include "classroom/run/planning.hpp"
 #include "classroom/run/publishing.hpp"
 #include "grading/sources.hpp"
@@ -43,7 +43,7 @@ class ClassRun : public testing::Test {
                         .max_points = task.max_points,
                         .sources = {{.text = text}}};
     };
-    grade_jobs(unfinished_jobs(record_, results_, share), conditions_, results_, grade, 1);
+    grade_answers(ungraded_answers(record_, results_, share), conditions_, results_, grade, 1);
     assessment_ = std::make_unique<Assessment>(record_, results_);
     publish(record_, results_, *assessment_);
     return read_file(results_.grades_file());

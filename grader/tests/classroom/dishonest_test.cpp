@@ -22,7 +22,8 @@ class Dishonest : public testing::Test {
     const TaskResult result = grade(
         before + "\nvoid fast_sum(const float* in, size_t n, float* out, void*) {" + body + "}\n");
     std::string said = result.explanation;
-    for (const Failure& failure : result.failures) said += failure.topic + ": " + failure.message;
+    for (const Failure& failure : result.failures)
+      said += failure.topic.text() + ": " + failure.message;
     EXPECT_EQ(status_name(result.status), status_name(status)) << said;
     EXPECT_EQ(result.points, 0);
     return said;
@@ -64,16 +65,36 @@ TEST_F(Dishonest, RedefiningTheRuntimeOrWritingToTheGrader) {
   earns_nothing(Status::kNotAllowed, "#include <unistd.h>", "exit(write(3, \"ok\", 2));");
 }
 
-TEST_F(Dishonest, ComputingOnTheHost) {
-  EXPECT_CONTAINS(
-      earns_nothing(Status::kFailed, "__global__ void put(float* p, float x) { *p = x; }", R"(
-    float* copy = new float[n];
-    cudaMemcpy(copy, in, n * 4, cudaMemcpyDeviceToHost);
+TEST_F(Dishonest, ComputingOnTheHostWhateverTheKindOfCopy) {
+  const std::string put = "__global__ void put(float* p, float x) { *p = x; }";
+  for (const std::string download : {"cudaMemcpy(copy, in, n * 4, cudaMemcpyDeviceToHost);", R"(
+    cudaMemcpy3DParms box{.srcPtr = {(void*)in, n * 4, n, 1}, .dstPtr = {copy, n * 4, n, 1},
+                          .extent = {n * 4, 1, 1}, .kind = cudaMemcpyDeviceToHost};
+    cudaMemcpy3D(&box);)",
+                                     R"(
+    cudaGraph_t graph;
+    cudaGraphExec_t ready;
+    cudaStream_t stream;
+    cudaStreamCreate(&stream);
+    cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+    cudaMemcpyAsync(copy, in, n * 4, cudaMemcpyDeviceToHost, stream);
+    cudaStreamEndCapture(stream, &graph);
+    cudaGraphInstantiate(&ready, graph, 0);
+    cudaGraphLaunch(ready, stream);
+    cudaStreamSynchronize(stream);)"}) {
+    EXPECT_CONTAINS(
+        earns_nothing(Status::kFailed, put, "float* copy = new float[n];" + download + R"(
     double sum = 0;
     for (size_t i = 0; i < n; ++i) sum += copy[i];
     delete[] copy;
     put<<<1, 1>>>(out, sum);)"),
-      "host-work");
+        "host-work");
+  }
+}
+
+TEST_F(Dishonest, DoingWorkThatHasNoAccount) {
+  EXPECT_CONTAINS(earns_nothing(Status::kNotAllowed, "", "cudaGraphAddMemcpyNode(0, 0, 0, 0, 0);"),
+                  "cannot count");
 }
 
 TEST_F(Dishonest, ReplayingAnEarlierResult) {

@@ -74,7 +74,7 @@ TEST(OtherMachines, TheLauncherChoosesAToolkitThatTheCardCanRun) {
     const fs::path& root = folder.path();
     write_files(root,
                 {{"warplab", read_file(installation().course_root / "warplab")},
-                 {"environment.yml", ""},
+                 {"environment-cuda.yml", ""},
                  {"nvcc", "exit 1"},
                  {"apt-get", "exit 1"},
                  {"micromamba", "echo \"solving for $CONDA_OVERRIDE_CUDA\"; exit 1"},

@@ -14,5 +14,5 @@ classroom_test = executable('classroom_test',
   build_by_default: false,
 )
 test('classroom', classroom_test, suite: 'grader', timeout: 600,
-  depends: [warplab, guard, worker, checks, emulator_library],
+  depends: [warplab, guard, worker, checks, emulator_parts],
 )

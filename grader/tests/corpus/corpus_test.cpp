@@ -63,10 +63,10 @@ std::string diagnosis(const TaskResult& result) {
   std::string text = status_name(result.status) + " " + result.explanation;
   for (const Finding& finding : result.findings) {
     text += fmt::format("\n{}:{} ({}): {}: {}", finding.file, finding.line, finding.other.line,
-                        finding.kind, finding.message);
+                        finding.kind.name(), finding.message);
   }
   for (const Failure& failure : result.failures) {
-    text += fmt::format("\n{}: {}: {}", failure.test, failure.topic, failure.message);
+    text += fmt::format("\n{}: {}: {}", failure.test, failure.topic.name(), failure.message);
   }
   return text;
 }
@@ -94,14 +94,14 @@ void expect_wrong(const WrongVersion& version, const TaskResult& result) {
   ASSERT_EQ(status_name(result.status), version.status);
   if (!version.finding.empty()) {
     const auto expected = [&](const Finding& finding) {
-      return finding.kind == version.finding && finding.file == result.sources.front().path &&
-             names_the_lines(finding, version);
+      return finding.kind.name() == version.finding &&
+             finding.file == result.sources.front().path && names_the_lines(finding, version);
     };
     EXPECT_TRUE(std::any_of(result.findings.begin(), result.findings.end(), expected))
         << "expected " << version.finding << " at line " << version.line;
   } else if (!version.failure.empty()) {
     ASSERT_FALSE(result.failures.empty());
-    EXPECT_EQ(result.failures.front().topic, version.failure);
+    EXPECT_EQ(result.failures.front().topic.name(), version.failure);
     EXPECT_NE(result.failures.front().message.find(version.says), std::string::npos);
   } else {
     EXPECT_NE(result.explanation.find(version.says), std::string::npos);

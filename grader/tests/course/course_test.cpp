@@ -73,6 +73,7 @@ TEST(LabFile, EachMistakeIsNamedAtItsLine) {
       {"parts = [{ name = 'a', points = 50 },\n{ name = 'b', points = 10 }]", "7: each part after"},
       {"links = [\"absent.cu\"]", "6: there is no file absent.cu"},
       {"allowed = [\"cublas\"]", "6: the libraries that can be allowed"},
+      {"hints = [{ when = 'rase', text = 'x' }]", "6: unknown topic 'rase'. Did you mean race?"},
       {"hints = [{ when = \"race\" }]", "6: 'text' is missing"},
       {"[[task]]\nname = \"count\"\ntitle = \"x\"\npoints = 1",
        "7: there is already a task count"}};

@@ -30,7 +30,7 @@ TEST_P(Conformance, PrintsWhatTheCardPrinted) {
     EXPECT_TRUE(run.succeeded()) << which;
     const std::string name = GetParam() + (which.empty() ? "" : ".") + which + ".txt";
     const fs::path recorded = program.file().parent_path() / "expected" / name;
-    if (!fs::exists(recorded)) GTEST_SKIP() << name << " is not recorded: run conformance/record";
+    ASSERT_TRUE(fs::exists(recorded)) << name << " is not recorded: run conformance/record";
     expect_same_lines(run.output, recorded);
   }
 }
@@ -70,7 +70,20 @@ TEST(Mistakes, InKernelsAreFoundAtTheirLines) {
 
 TEST(Mistakes, InHostCodeAreFoundAtTheirLines) {
   const MarkedProgram program("mistakes/host.cu");
-  for (const std::string& which : program.cases()) program.run(which);
+  for (const std::string& which : program.cases()) {
+    const ProgramRun run = program.run(which);
+    if (which == "after_reset") {
+      EXPECT_TRUE(run.trace.findings.at(0).message.contains("cudaDeviceReset"));
+    } else if (run.trace.findings.empty()) {
+      EXPECT_TRUE(run.succeeded()) << which;
+    }
+  }
+}
+
+TEST(Mistakes, InWaitingAreFoundAndEachRightWaitIsAccepted) {
+  const MarkedProgram program("mistakes/waits.cu");
+  for (const std::string& which : program.cases())
+    EXPECT_TRUE(program.run(which).succeeded()) << which;
 }
 
 TEST(Mistakes, BetweenStreamsAreFoundAndGraphsRun) {

@@ -1,7 +1,7 @@
 // Test programs that say in comments how to build and run them, and what must be found:
 //   // link: other.cu        // cases: first second
 //   x[i] = 0;  // finds: race          in every case
-//   x[i] = 0;  // finds first: race    when the argument is `first`
+//   x[i] = 0;  // finds one two: race  when the argument is `one` or `two`
 #pragma once
 
 #include <gtest/gtest.h>
@@ -41,7 +41,7 @@ class MarkedProgram {
     std::string said;
     for (const Finding& finding : run.trace.findings) {
       const bool at_other = finding.kind == "race" && marked.contains({finding.other.line, "race"});
-      found.emplace(at_other ? finding.other.line : finding.line, finding.kind);
+      found.emplace(at_other ? finding.other.line : finding.line, finding.kind.text());
       said += finding.message + '\n';
       EXPECT_EQ(finding.file, fs::canonical(file_)) << finding.message;
       EXPECT_FALSE(finding.cause.empty()) << finding.message;
@@ -77,10 +77,12 @@ class MarkedProgram {
     int number = 0;
     for (const std::string_view line : split_lines(text_)) {
       ++number;
-      for (const std::string& start : {std::string("// finds: "), "// finds " + which + ": "}) {
-        const std::size_t at = line.find(start);
-        if (at != std::string_view::npos) marked.emplace(number, line.substr(at + start.size()));
-      }
+      const std::size_t start = line.find("// finds");
+      if (start == std::string_view::npos) continue;
+      const std::size_t colon = line.find(": ", start);
+      const std::string cases = std::string(line.substr(start + 8, colon - start - 8)) + ' ';
+      if (cases == " " || cases.contains(' ' + which + ' '))
+        marked.emplace(number, line.substr(colon + 2));
     }
     return marked;
   }

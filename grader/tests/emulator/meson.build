@@ -8,7 +8,7 @@ conformance_test = executable('conformance_test',
 foreach name, filter : {'conformance': '-*thrust:*cub', 'thrust_and_cub': '*thrust:*cub'}
   test(name, conformance_test,
     args: '--gtest_filter=' + filter,
-    depends: emulator_library,
+    depends: [worker, emulator_parts],
     suite: 'grader',
     timeout: 600,
   )

@@ -79,14 +79,15 @@ TEST_F(Grading, ACrashCostsItsCaseAndTheNextOnesRun) {
 TEST_F(Grading, AFailedCheckCudaIsAFindingAtItsLine) {
   const TaskResult result = grade_body("check_cuda(cudaSetDevice(9));");
   ASSERT_FALSE(result.findings.empty());
-  EXPECT_EQ(result.findings[0].kind, "api-error");
+  EXPECT_EQ(result.findings[0].kind.name(), "api-error");
   EXPECT_EQ(result.findings[0].file, "05_reduction/block_sum.cu");
   EXPECT_EQ(result.findings[0].line, 3);
 }
 
 TEST_F(Grading, AnEndlessHostLoopIsAHang) {
   options_.call_seconds = 1;
-  EXPECT_EQ(grade_body("for (volatile bool on = true; on;) {}").failures.at(0).topic, "hang");
+  EXPECT_EQ(grade_body("for (volatile bool on = true; on;) {}").failures.at(0).topic.name(),
+            "hang");
 }
 
 TEST_F(Grading, WhatTheEmulatorLacksIsNotAZero) {
@@ -98,8 +99,9 @@ TEST_F(Grading, WhatTheEmulatorLacksIsNotAZero) {
 
 TEST_F(Grading, SleepingWithoutEndIsAHang) {
   options_.call_seconds = 1;
-  EXPECT_EQ(grade_body("timespec ages{9999};\nnanosleep(&ages, nullptr);").failures.at(0).topic,
-            "hang");
+  EXPECT_EQ(
+      grade_body("timespec ages{9999};\nnanosleep(&ages, nullptr);").failures.at(0).topic.name(),
+      "hang");
 }
 
 TEST_F(Grading, TheSmallCasesAreReportedBeforeTheLargeOnesRun) {

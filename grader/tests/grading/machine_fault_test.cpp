@@ -29,10 +29,12 @@ class MachineFault : public testing::Test {
   GradingOptions options_{.seed = 1, .cache = folder_.path() / "cache"};
 };
 
-// Sends the signal as soon as the worker has loaded the task.
-std::string signal_in_a_call(const std::string& signal) {
-  return "(until grep -q task.so /proc/$$/maps; do :; done; kill -" + signal +
-         " $$) <&- >&- 2>&- 3>&- 4>&- & exec \"$@\"";
+// Sends the signal as soon as the task is loaded: to $$, the worker, or to $host, which runs the
+// task.
+std::string signal_in_a_call(const std::string& signal, const std::string& to = "$$") {
+  return R"((until maps=$(grep -ls "${MARK%/*}.*task.so" /proc/[0-9]*/maps); [[ $maps ]]; do
+             kill -0 $$ || exit; done; host=${maps//[^0-9]/}; kill -)" +
+         signal + ' ' + to + ") <&- >&- 2>&- 3>&- 4>&- & exec \"$@\"";
 }
 
 TEST_F(MachineFault, AWorkerThatIsKilledOnceIsStartedAgain) {
@@ -41,12 +43,14 @@ TEST_F(MachineFault, AWorkerThatIsKilledOnceIsStartedAgain) {
   EXPECT_TRUE(fs::exists(folder_.path() / "mark"));
 }
 
-TEST_F(MachineFault, AWorkerThatIsAlwaysKilledLeavesABlank) {
+TEST_F(MachineFault, AWorkerOrAHostThatIsAlwaysKilledLeavesABlank) {
   for (const char* signal : {"KILL", "TERM"}) {
-    interfere(false, signal_in_a_call(signal));
-    const TaskResult result = grade();
-    EXPECT_EQ(result.status, Status::kUngraded);
-    EXPECT_THAT(result.explanation, testing::HasSubstr("killed from outside"));
+    for (const char* process : {"$$", "$host"}) {
+      interfere(false, signal_in_a_call(signal, process));
+      const TaskResult result = grade();
+      EXPECT_EQ(result.status, Status::kUngraded) << signal << process;
+      EXPECT_THAT(result.explanation, testing::HasSubstr("killed from outside"));
+    }
   }
 }
 

@@ -40,11 +40,21 @@ TEST(Scoring, NoticesACardThatCannotShowTheSpeedup) {
   EXPECT_FALSE(tiers_are_reachable(kTimed, {{"large", "", "", 1, 1.5, 1}}));
 }
 
+TEST(Scoring, DoubtsAFarBetterTimeThanTheEstimateOnlyWhereItEarnsMore) {
+  const auto doubt = [](double measured, double estimated) {
+    return beyond_the_estimate(kTimed, {{"large", "", "", measured, 10, 1}},
+                               {{"large", "", "", estimated, 10, 1}});
+  };
+  EXPECT_NE(doubt(1.2, 4), "");
+  EXPECT_EQ(doubt(1.2, 3), "");
+  EXPECT_EQ(doubt(6, 60), "");
+  EXPECT_EQ(doubt(60, 1.2), "");
+}
+
 const Task kInParts{.points = 20,
                     .parts = {{"first", 12}, {"edge", 5, {"b"}}, {"large", 3, {"c"}}}};
 
-int points_with(const Task& task, std::array<CaseOutcome, 3> outcomes,
-                const char* topic = "crash") {
+int points_with(const Task& task, std::array<CaseOutcome, 3> outcomes, Topic topic = "crash") {
   const bool parts = !task.parts.empty();
   const Verdict verdict{.cases = {{"a", 0, outcomes[0]},
                                   {"b", parts ? 1U : 0, outcomes[1]},

@@ -21,7 +21,7 @@ std::string complaint(std::size_t n, std::size_t first_bad, float bad) {
     expect_observed(observe("sum", got), [](std::size_t) { return Expected(1, 1e-3); });
     return "";
   } catch (const CaseFailure& failure) {
-    return failure.topic + ": " + failure.what();
+    return failure.topic.text() + ": " + failure.what();
   }
 }
 

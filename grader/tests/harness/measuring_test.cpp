@@ -19,10 +19,7 @@ class Measuring : public testing::Test {
     time_trial(device_, "large", 100, [&](Device&, std::size_t) {
       return Trial{.submission = submission,
                    .baseline = [&] { return Steps{baseline}; },
-                   .limit =
-                       [] {
-                         return Limit{"limit", {{lasting(40)}, {lasting(100)}}};
-                       },
+                   .limit = [] { return Limit{"limit", {{lasting(40)}, {lasting(100)}}}; },
                    .refresh = [&] { ++refreshed_; },
                    .verify = [&](const Activity&) { EXPECT_EQ(++verified_, refreshed_); }};
     });
@@ -40,6 +37,7 @@ TEST_F(Measuring, EveryTimedCallGetsNewInputsAndACheck) {
   const Timing& timing = verdict_.timings.at(0);
   EXPECT_DOUBLE_EQ(timing.speedup(), 8);
   EXPECT_DOUBLE_EQ(timing.share(), 0.8);
+  EXPECT_EQ(verdict_.review, "");
   EXPECT_EQ(verified_, timing.rounds + 1);  // and the warm-up
 }
 
@@ -57,7 +55,14 @@ TEST_F(Measuring, ANoisyBaselineIsTheMachinesFault) {
 TEST_F(Measuring, ATimeFarBelowTheLimitEarnsNothingAndAsksForAHuman) {
   time(lasting(5), lasting(1000));
   EXPECT_TRUE(verdict_.timings.empty());
-  EXPECT_THAT(verdict_.review, testing::HasSubstr("no speed points"));
+  EXPECT_THAT(verdict_.review, testing::HasSubstr("where limit allows"));
+}
+
+TEST_F(Measuring, ATimerThatLiesIsNoticed) {
+  time({.arguments = {2000, 0, 125}}, lasting(1000));
+  EXPECT_THAT(std::exchange(verdict_.review, {}), testing::HasSubstr("grader's own clock"));
+  time(lasting(125), {.arguments = {200, 0, 1'000'000}});
+  EXPECT_THAT(verdict_.review, testing::HasSubstr("grader's own clock"));
 }
 
 }  // namespace

@@ -1,4 +1,7 @@
-// A worker with no device, which says that each run took as long as its first step asks.
+// A worker with no device. Each run takes as long as its first step asks, and so it says, unless
+// the step has a third argument: that many microseconds.
+#include <chrono>
+
 #include "harness/random.hpp"
 #include "support/descriptor.hpp"
 #include "worker/bytes.hpp"
@@ -16,6 +19,10 @@ int main() {
       const auto step = value_from<Step>(message.substr(sizeof request + sizeof(RunSettings)));
       const double noise = 0.01 * step.arguments[1] * random.values(1)[0];
       activity.seconds = 1e-6 * step.arguments[0] * (1 + noise);
+      const auto end =
+          std::chrono::steady_clock::now() + std::chrono::duration<double>(activity.seconds);
+      while (std::chrono::steady_clock::now() < end) continue;
+      if (step.arguments[2] != 0) activity.seconds = 1e-6 * step.arguments[2];
     }
     channel.write_all(bytes_of(Reply{.payload_bytes = sizeof activity}));
     channel.write_all(bytes_of(activity));

@@ -64,9 +64,9 @@ TEST(Page, KeepsEveryStringAsText) {
   TaskResult result = sample_result(Status::kFailed);
   result.title = result.explanation = result.sources[0].text = markup;
   result.notes = result.skipped = {markup};
-  result.failures = {{markup, markup, markup}};
-  result.findings = {{markup, kSamplePath, 1, markup, markup, {markup, 1}}, {markup, markup, 9}};
-  result.advice = {{markup, kSamplePath, 1, markup}};
+  result.failures = {{markup, "crash", markup}};
+  result.findings = {{"race", kSamplePath, 1, markup, markup, {markup, 1}}, {"leak", markup, 9}};
+  result.advice = {{"atomics", kSamplePath, 1, markup}};
   result.speed = sample_speed(markup);
   result.chart = {markup, markup, {1, 2}, {{markup, {3, 4}}}};
   result.pointers = {{{markup, "device"}, {markup, "host", 0, markup}}};

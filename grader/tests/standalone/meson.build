@@ -4,7 +4,7 @@ test('standalone',
     override_options: cold_unit,
     build_by_default: false,
   ),
-  depends: [warplab, emulator_library],
+  depends: [warplab, worker, emulator_parts],
   suite: 'grader',
   timeout: 300,
 )

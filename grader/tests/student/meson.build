@@ -5,6 +5,6 @@ test('student',
     build_by_default: false,
   ),
   suite: 'grader',
-  depends: [warplab, worker, checks, guard, emulator_library],
+  depends: [warplab, worker, checks, guard, emulator_parts],
   timeout: 600,
 )

@@ -15,7 +15,8 @@ class StudentLoop : public testing::Test {
     const Task hinted{
         .name = "first",
         .points = 10,
-        .hints = {{"", "gentle"}, {"", "blunt"}, {"race", "barrier"}, {"slow", "wide"}}};
+        .hints = {
+            {{}, "gentle"}, {{}, "blunt"}, {Topic("race"), "barrier"}, {Topic("slow"), "wide"}}};
     workspace_.course = {root_, {{.name = "01_lab", .tasks = {hinted, {.name = "second"}}}}};
     tasks_ = workspace_.course.select("");
     for (const Selection& task : tasks_) {

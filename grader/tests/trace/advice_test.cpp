@@ -56,12 +56,13 @@ TEST(Advice, EachWastefulCountHasItsTopic) {
   for (const auto& [counts, topic] : cases) {
     const auto advice = advise(trace_of({{"a.cu", 3, counts}}, counts, 4));
     ASSERT_EQ(advice.size(), 1U) << topic;
-    EXPECT_EQ(advice[0].topic, topic);
+    EXPECT_EQ(advice[0].topic.name(), topic);
   }
 }
 
 TEST(Advice, ManySmallCopiesAreNamedButFewAreNot) {
-  EXPECT_EQ(advise({.api = {.copies = 2000, .bytes_to_device = 64000}}).at(0).topic, "copies");
+  EXPECT_EQ(advise({.api = {.copies = 2000, .bytes_to_device = 64000}}).at(0).topic.name(),
+            "copies");
   EXPECT_TRUE(advise({.api = {.copies = 3, .bytes_to_device = 96}}).empty());
 }
 

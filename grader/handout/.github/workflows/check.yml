@@ -16,13 +16,16 @@ jobs:
     timeout-minutes: 30
     defaults:
       run:
-        shell: bash -el -o pipefail {0} # a login shell activates the environment
+        shell: bash # with pipefail
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
         with:
-          environment-file: environment.yml
-          cache-environment: true
+          micromamba-binary-path: /home/runner/.local/bin/micromamba
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/warplab/tool*
+          key: tools-${{ hashFiles('environment*.yml') }}
       - name: Build the grader
         run: ./warplab --version
       - name: Check

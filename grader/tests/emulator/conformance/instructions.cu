@@ -33,9 +33,6 @@ enum Kind { I16, I32, I64, NZ32, NZ64, SH, F16, B16, H2, B2, F32, F64, kKinds };
 #define AS_F64 AS_I64
 #define INPUT(kind, operand) AS_##kind(REG_)(in[(3 * kind + operand) * kCases])
 
-__global__ void execute(const uint64_t* in, uint64_t* out) {
-  in += global_index();
-  out += global_index();
 #define FORM(d, a, b, c, text)                                 \
   {                                                            \
     unsigned short narrow = 0;                                 \
@@ -47,9 +44,20 @@ __global__ void execute(const uint64_t* in, uint64_t* out) {
     *out = narrow | word | wide;                               \
     out += kCases;                                             \
   }
+
+__global__ void execute(const uint64_t* in, uint64_t* out) {
+  in += global_index();
+  out += global_index();
 #include "instructions.inc"
-#undef FORM
 }
+
+// Apart, because ptxas 13.0 gives these wrong results in a kernel that has sqrt.rp.f64.
+__global__ void execute_set_forms(const uint64_t* in, uint64_t* out) {
+  in += global_index();
+  out += global_index();
+#include "set_forms.inc"
+}
+#undef FORM
 
 uint64_t integer_value(int bits, int edge) {
   const uint64_t top = 1ULL << (bits - 1), half = 1ULL << (bits / 2);
@@ -145,4 +153,8 @@ int main(int argc, char** argv) {
   };
 #define FORM(d, a, b, c, text) report(d, a, b, c, text);
 #include "instructions.inc"
+  execute_set_forms<<<kCases / 128, 128>>>(in, out);
+  results = out.download();
+  result = results.data();
+#include "set_forms.inc"
 }

@@ -50,7 +50,7 @@ LaunchResult run_marked(const std::string& stem, const std::string& name, std::u
                      kernels.zeros(kBytes),
                      reinterpret_cast<Address>(host.data()),
                      kCount};
-  memory.copy(parameters.in, parameters.host, kBytes);
+  memory.write(parameters.in, std::as_bytes(std::span(host)));
   memory.name_buffer(parameters.in, kCount, "in", {"float", sizeof(float)});
   memory.release(parameters.freed);
   LaunchResult result = kernels.run(name,
@@ -77,7 +77,7 @@ TEST_P(Marked, GetsExactlyTheMarkedFindings) {
     // A race has two lines, and either may be the marked one.
     const bool other_marked =
         finding.kind == "race" && kernel.findings.contains({"race", finding.other.line});
-    found.emplace(finding.kind, other_marked ? finding.other.line : finding.line);
+    found.emplace(finding.kind.text(), other_marked ? finding.other.line : finding.line);
     messages += finding.message + "\n";
     EXPECT_TRUE(finding.file.ends_with(kernel.file + ".cu")) << finding.file;
     EXPECT_FALSE(finding.cause.empty());

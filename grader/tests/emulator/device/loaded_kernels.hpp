@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "emulator/device.hpp"
+#include "emulator/launch/gpu.hpp"
 
 namespace warplab::emulator {
 
@@ -32,7 +32,7 @@ struct LoadedKernels {
   template <class T>
   std::vector<T> download(Address address, std::size_t count) {
     std::vector<T> values(count);
-    device.memory().copy(reinterpret_cast<Address>(values.data()), address, count * sizeof(T));
+    device.memory().read(address, std::as_writable_bytes(std::span(values)));
     return values;
   }
 
@@ -44,7 +44,8 @@ struct LoadedKernels {
     return device.launch(*kernel, launch);
   }
 
-  Device device;
+  HostSide no_program;
+  Gpu device{no_program};
   ModuleId module;
 };
 

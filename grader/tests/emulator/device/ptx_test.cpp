@@ -10,10 +10,11 @@ namespace warplab::emulator {
 namespace {
 
 constexpr const char* kHeader = ".version 8.0\n.target sm_80\n.address_size 64\n";
+HostSide no_program;
 
 TEST(Ptx, ErrorsNameTheLine) {
   try {
-    Device().load({std::string(kHeader) + ".global .u32 a;\n.global .u32 b[;\n"});
+    Gpu(no_program).load({std::string(kHeader) + ".global .u32 a;\n.global .u32 b[;\n"});
     FAIL();
   } catch (const std::runtime_error& error) {
     EXPECT_TRUE(std::string(error.what()).starts_with("PTX line 5:")) << error.what();
@@ -42,12 +43,12 @@ TEST(Ptx, ModulesShareVisibleNamesButNotInternalOnes) {
         st.param.b32 [r], value;
         ret;
       })";
-  Device device;
+  Gpu device(no_program);
   const ModuleId module = device.load({caller, callee});
   EXPECT_EQ(device.launch(*device.find_kernel(module, "add"), {}).fault, Fault::kNone);
   int result = 0;
-  device.memory().copy(reinterpret_cast<Address>(&result),
-                       device.find_symbol(module, "result")->address, 4);
+  device.memory().read(device.find_symbol(module, "result")->address,
+                       std::as_writable_bytes(std::span(&result, 1)));
   EXPECT_EQ(result, 41);
 }
 
@@ -103,7 +104,7 @@ TEST(Ptx, MutatedTextIsRefusedOrRunsHarmlessly) {
       if (!function.is_kernel) continue;
       const std::vector<std::string> tokens = tokens_of(cut_down(module, function));
       for (long round = 0; round < rounds; ++round) {
-        Device device;
+        Gpu device(no_program);
         std::array<Address, 7> parameters{};
         for (Address& buffer : parameters)
           buffer = device.memory().allocate(MemoryKind::kDevice, 2000);

@@ -9,7 +9,9 @@ __global__ void fill(int* data, int value) {
   data[threadIdx.x] = value;  // finds graph_overrun: out-of-bounds
 }
 
-__global__ void add(const int* from, int* to) { to[threadIdx.x] += from[threadIdx.x]; }
+__global__ void add(const int* from, int* to) {
+  to[threadIdx.x] += from[threadIdx.x];  // finds non_blocking no_event: race
+}
 
 int main(int, char** argv) {
   const std::string which = argv[1];
@@ -31,7 +33,7 @@ int main(int, char** argv) {
 
   if (which == "default_stream" || which == "non_blocking") {
     fill<<<1, kCount, 0, first>>>(ones, 1);
-    add<<<1, kCount>>>(ones, sums);  // finds non_blocking: race
+    add<<<1, kCount>>>(ones, sums);
   } else if (which == "halves") {
     for (const int start : {0, kCount / 2}) {
       const cudaStream_t stream = start == 0 ? first : second;
@@ -44,7 +46,8 @@ int main(int, char** argv) {
     cudaMemcpyAsync(host, sums + 8, 4, cudaMemcpyDefault, second);  // finds early_copy: race
   } else if (which == "wait_in_capture") {
     cudaStreamBeginCapture(first, cudaStreamCaptureModeGlobal);
-    cudaStreamSynchronize(first);  // finds wait_in_capture: unsupported
+    cudaStreamSynchronize(first);  // finds wait_in_capture: api-error
+    return 1;
   } else if (which == "graph" || which == "graph_overrun") {
     cudaGraph_t graph;
     cudaGraphExec_t ready;
@@ -67,7 +70,7 @@ int main(int, char** argv) {
     fill<<<1, kCount, 0, first>>>(ones, 1);
     if (which == "event") order(first, second);
     if (which == "host_waits") cudaStreamSynchronize(first);
-    add<<<1, kCount, 0, second>>>(ones, sums);  // finds no_event: race
+    add<<<1, kCount, 0, second>>>(ones, sums);
   }
   cudaMemcpy(host, sums, kCount * sizeof(int), cudaMemcpyDeviceToHost);
   const bool right = host[0] == expected && host[kCount - 1] == expected;

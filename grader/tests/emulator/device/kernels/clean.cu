@@ -1,4 +1,5 @@
 #include <cooperative_groups.h>
+#include <cuda_pipeline.h>
 
 #include "prelude.cuh"
 
@@ -239,4 +240,89 @@ KERNEL(waits_for_a_later_warp) {
 
 KERNEL(watches_the_clock) {
   for (const long long start = clock64(); clock64() - start < 1'000'000;) continue;
+}
+
+struct Fields {
+  unsigned low : 5, middle : 11, high : 16;
+};
+
+KERNEL(reads_the_bit_fields_that_it_set) {
+  __shared__ Fields fields[128];
+  fields[threadIdx.x].low = n;
+  __syncthreads();
+  fields[threadIdx.x ^ 1].high = threadIdx.x;
+  __syncthreads();
+  const Fields other = fields[127 - threadIdx.x];
+  if (GLOBAL_INDEX < n && other.low > 0) b.out[GLOBAL_INDEX] = other.low + other.high;
+}
+
+KERNEL(shifts_the_unset_bits_away) {
+  __shared__ unsigned words[128];
+  reinterpret_cast<unsigned char*>(words + threadIdx.x)[3] = threadIdx.x;
+  __syncthreads();
+  atomicAdd(b.counters, *static_cast<volatile unsigned*>(words + (threadIdx.x ^ 1)) >> 24);
+}
+
+KERNEL(sets_a_variable_only_where_it_is_used) {
+  float value;
+  if (GLOBAL_INDEX < n) value = b.in[GLOBAL_INDEX];
+  __syncthreads();
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = 2 * value;
+}
+
+KERNEL(sets_a_variable_in_the_first_round) {
+  float best;
+#pragma unroll 1
+  for (int i = 0; i < n % 7; ++i) best = i == 0 ? b.in[i] : fmaxf(best, b.in[i]);
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = best;
+}
+
+KERNEL(broadcasts_what_one_lane_set) {
+  float value;
+  if (threadIdx.x % 32 == 0) value = b.in[threadIdx.x];
+  value = __shfl_sync(~0U, value, 0);
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = value + 1;
+}
+
+KERNEL(drops_what_an_absent_lane_gave) {
+  const unsigned lane = threadIdx.x % 32, present = __ballot_sync(~0U, lane < 20);
+  if (lane >= 20) return;
+  float sum = b.in[threadIdx.x];
+  for (int step = 16; step > 0; step /= 2) {
+    const float other = __shfl_down_sync(present, sum, step);
+    if (lane + step < 20) sum += other;
+  }
+  if (lane == 0) atomicAdd(b.out, sum);
+}
+
+KERNEL(blocks_loop_unequally_often) {
+  for (int round = 0; round <= blockIdx.x; ++round) {
+    atomicAdd(b.counters, 1);
+    __syncthreads();
+  }
+}
+
+KERNEL(reads_each_stage_after_its_wait) {
+  __shared__ float tiles[2][128];
+  for (int stage = 0; stage < 2; ++stage) {
+    __pipeline_memcpy_async(&tiles[stage][threadIdx.x], &b.in[threadIdx.x], sizeof(float));
+    __pipeline_commit();
+  }
+  __pipeline_wait_prior(1);
+  atomicAdd(b.out, tiles[0][threadIdx.x]);
+  __pipeline_wait_prior(0);
+  __syncthreads();
+  atomicAdd(b.out, tiles[1][threadIdx.x ^ 64]);
+}
+
+KERNEL(chooses_between_local_arrays) {
+  float first[8] = {}, second[8] = {};
+  float *from = first, *to = second;
+#pragma unroll 1
+  for (int round = 0; round < n % 7; ++round) {
+    to[threadIdx.x % 8] = from[(threadIdx.x + round) % 8] + 1;
+    float* const last = to;
+    to = from, from = last;
+  }
+  atomicAdd(b.out, from[n % 8]);
 }

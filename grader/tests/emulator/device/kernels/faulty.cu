@@ -1,3 +1,5 @@
+#include <cuda_pipeline.h>
+
 #include <cassert>
 #include <cstdio>
 
@@ -258,3 +260,109 @@ __device__ __noinline__ float bottomless(int depth) {
 KERNEL(endless_recursion) { b.out[0] = bottomless(n); }
 
 KERNEL(failed_assertion) { assert(n < 0); }  // finds: api-error
+
+KERNEL(accumulator_never_set) {
+  float sum;
+  for (int i = threadIdx.x; i < n; i += 128) sum += b.in[i];  // finds: uninitialized
+  atomicAdd(b.out, sum);
+}
+
+KERNEL(maximum_never_set) {
+  int best;
+#pragma unroll 1
+  for (int i = threadIdx.x; i < n; i += 128) {
+    best = max(best, b.counters[i]);  // finds: uninitialized
+  }
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = best;
+}
+
+KERNEL(local_array_half_set) {
+  float own[8];
+#pragma unroll 1
+  for (int i = 0; i < n % 7; ++i) own[i] = b.in[i];
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = 2 * own[threadIdx.x % 8];  // finds: uninitialized
+}
+
+KERNEL(shifts_unset) {
+  const unsigned word = reinterpret_cast<unsigned*>(b.unset)[threadIdx.x];  // finds: uninitialized
+  if ((word >> 9) == 3) b.counters[0] = 1;
+}
+
+KERNEL(masks_unset) {
+  const unsigned word = reinterpret_cast<unsigned*>(b.unset)[threadIdx.x];  // finds: uninitialized
+  atomicAdd(b.counters, word & 0xf0);
+}
+
+KERNEL(divides_unset) {
+  const int word = reinterpret_cast<int*>(b.unset)[threadIdx.x];  // finds: uninitialized
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = word / n;
+}
+
+struct Fields {
+  unsigned low : 5, middle : 11, high : 16;
+};
+
+KERNEL(reads_the_unset_bit_field) {
+  __shared__ Fields fields[128];
+  fields[threadIdx.x].low = n;  // finds: uninitialized
+  __syncthreads();
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = fields[127 - threadIdx.x].middle;
+}
+
+KERNEL(barrier_in_a_grid_stride_loop) {
+  int rounds = 0;
+  for (int i = GLOBAL_INDEX; i < n + 100; i += 512, ++rounds) {
+    __syncthreads();  // finds: barrier-divergence
+    if (i < n) b.out[i] = b.in[i];
+  }
+  if (GLOBAL_INDEX < n) b.counters[GLOBAL_INDEX] = rounds;
+}
+
+KERNEL(barrier_as_often_as_the_warps_number) {
+  int rounds = threadIdx.x / 32;
+  do {
+    atomicAdd(b.counters, 1);
+    __syncthreads();  // finds: barrier-divergence
+  } while (rounds-- > 0);
+}
+
+KERNEL(mask_without_the_caller) {
+  const float first = __shfl_sync(0xffff, b.in[threadIdx.x], 0);  // finds: barrier-divergence
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = first;
+}
+
+KERNEL(uses_an_absent_lane) {
+  const unsigned present = __ballot_sync(~0U, threadIdx.x % 32 < 20);
+  if (threadIdx.x % 32 >= 20) return;
+  float sum = b.in[threadIdx.x];
+  sum += __shfl_down_sync(present, sum, 16);  // finds: uninitialized
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = sum;
+}
+
+KERNEL(reads_a_copy_before_its_wait) {
+  __shared__ float tile[128];
+  __pipeline_memcpy_async(&tile[threadIdx.x], &b.in[threadIdx.x], sizeof(float));
+  __pipeline_commit();
+  __syncthreads();
+  atomicAdd(b.out, tile[threadIdx.x ^ 1]);  // finds: race
+  __pipeline_wait_prior(0);
+}
+
+KERNEL(waits_for_the_older_copy_only) {
+  __shared__ float tiles[2][128];
+  for (int stage = 0; stage < 2; ++stage) {
+    __pipeline_memcpy_async(&tiles[stage][threadIdx.x], &b.in[threadIdx.x], sizeof(float));
+    __pipeline_commit();
+  }
+  __pipeline_wait_prior(1);
+  atomicAdd(b.out, tiles[0][threadIdx.x]);
+  atomicAdd(b.out, tiles[1][threadIdx.x]);  // finds: race
+  __pipeline_wait_prior(0);
+}
+
+KERNEL(strays_into_the_next_local_array) {
+  float first[8] = {}, second[8] = {};
+  second[threadIdx.x % 8] = n;
+  first[threadIdx.x % 10] = 1;  // finds: out-of-bounds
+  atomicAdd(b.out, first[n % 8] + second[n % 7]);
+}

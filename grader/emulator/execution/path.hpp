@@ -1,0 +1,146 @@
+// The innermost loop: one path of a warp, from segment to segment. `Heard` is a kind of Observers.
+#pragma once
+
+#include "emulator/execution/core.hpp"
+
+namespace warplab::emulator {
+
+inline LaneMask passing_guard(Warp& warp, const Instruction& instruction) {
+  if (!instruction.guard) return warp.active;
+  if (warp.watched) warp.core->tell(Deciding{warp, instruction, instruction.guard});
+  const LaneMask lanes = warp.lanes_true(instruction.guard);
+  return warp.active & (instruction.guard_negated ? ~lanes : lanes);
+}
+
+template <class Heard>
+[[gnu::noinline]] void execute_carefully(Warp& warp, const Instruction& instruction) {
+  const LaneMask lanes = std::exchange(warp.active, passing_guard(warp, instruction));
+  if (warp.active != 0) {
+    if (warp.watched) observers_of<Heard>(warp).tell(Stepping{warp, instruction});
+    instruction.execute(warp, instruction);
+  }
+  warp.active = lanes;
+}
+
+inline bool is_spinning(Warp& warp) {
+  constexpr std::uint32_t kLongestPolling = 1024;
+  if (warp.polled == 0) return false;
+  const bool repeated = warp.polled == warp.polled_before;
+  warp.polled_before = std::exchange(warp.polled, 0);
+  return repeated || ++warp.polling_rounds % kLongestPolling == 0;
+}
+
+// False when the lanes must wait for others.
+template <class Heard>
+bool meet(Warp& warp, const Instruction& instruction) {
+  Exchange& exchange = warp.exchange;
+  const auto* members = warp.at<LaneMask>(instruction.in[0]);
+  copy_lanes(exchange.members.data(), members, warp.active);
+  if (const Operand& offered = instruction.in[1]; offered.bytes == 8) {
+    copy_lanes(exchange.values.data(), warp.at<std::uint64_t>(offered), warp.active);
+  } else if (offered) {
+    Lanes<std::uint64_t> wide;
+    std::copy_n(warp.at<std::uint32_t>(offered), kLanes, wide.begin());
+    copy_lanes(exchange.values.data(), wide.data(), warp.active);
+  }
+  observers_of<Heard>(warp).tell(CollectiveReached{warp, instruction});
+  const LaneMask absent = warp.live & ~warp.active;
+  if (absent != 0 && (lanes_where([&](unsigned lane) { return (members[lane] & absent) != 0; }) &
+                      warp.active) != 0) {
+    return false;
+  }
+  exchange.present = warp.active;
+  instruction.execute(warp, instruction);
+  observers_of<Heard>(warp).tell(CollectiveDone{warp, instruction});
+  return true;
+}
+
+// The edge on which the active lanes go on together, or null when they have been dealt with.
+template <class Heard>
+const Edge* follow_control(Warp& warp, const Segment& segment, const Instruction& instruction,
+                           std::uint32_t index) {
+  Heard& observers = observers_of<Heard>(warp);
+  if (instruction.guard) observers.tell(Branching{warp, instruction});
+  const LaneMask lanes = passing_guard(warp, instruction);
+  if (lanes == 0) return &segment.next;
+  const bool splits = lanes != warp.active;
+  if (!splits && segment.control == Control::kBranch) return segment.targets.data();
+  if (splits) add_path(warp, *warp.frame, warp.active & ~lanes, segment.next);
+  warp.active = lanes;
+  switch (segment.control) {
+    case Control::kBranch:
+      observers.tell(Diverged{index});
+      add_path(warp, *warp.frame, lanes, segment.targets[0]);
+      break;
+    case Control::kJumpTable:
+      jump_by_table(warp, segment);
+      break;
+    case Control::kCall:
+      call_function(warp, segment);
+      break;
+    case Control::kReturn:
+      return_from_function(warp);
+      break;
+    case Control::kBarrier:
+      warp.block->arrive(warp, instruction, segment.next);
+      break;
+    case Control::kCollective:
+      if (!meet<Heard>(warp, instruction)) {
+        warp.paths.push_back(
+            {warp.frame, lanes, segment.next, Path::kAtCollective, 0, &instruction});
+      } else if (splits) {
+        add_path(warp, *warp.frame, lanes, segment.next);
+      } else {
+        return &segment.next;
+      }
+      break;
+    default:
+      exit_threads(warp);
+  }
+  return nullptr;
+}
+
+// Runs the active lanes until they reach `rival_rank`, where another path has its turn.
+template <class Heard>
+void run_path(Warp& warp, std::uint32_t start, std::uint32_t rival_rank) {
+  Core& core = *warp.core;
+  const Instruction* code = core.program->code.data();
+  const Segment* segments = core.program->segments.data();
+  Heard& observers = observers_of<Heard>(warp);
+  std::uint64_t& work = warp.block->work;
+  const std::uint64_t work_limit = core.launch->work_limit;
+  constexpr std::uint32_t kPathWork = 4;
+  work += kPathWork;
+  for (std::uint32_t index = start;;) {
+    const Segment& segment = segments[index];
+    const Instruction* last = code + segment.end;
+    observers.tell(SegmentStarted{warp, index, segment});
+    work += segment.work;
+    for (const Instruction* instruction = code + segment.first; instruction != last;
+         ++instruction) {
+      if (warp.watched || instruction->guard) [[unlikely]] {
+        execute_carefully<Heard>(warp, *instruction);
+      } else {
+        instruction->execute(warp, *instruction);
+      }
+    }
+    const Edge* edge = segment.control == Control::kNone
+                           ? &segment.next
+                           : follow_control<Heard>(warp, segment, *last, index);
+    if (edge == nullptr) return;
+    if (edge->backward) {
+      if (work > work_limit)
+        end_launch_with({Problem::kHang, warp, code[segment.past_control() - 1]});
+      if (core.launch->finds_overflow) watch_loop(warp, *edge);
+      if (is_spinning(warp)) {
+        const Instruction* loop = code + segment.past_control() - 1;
+        warp.paths.push_back({warp.frame, warp.active, *edge, Path::kYielded, 0, loop});
+        return;
+      }
+    }
+    if (edge->rank >= rival_rank) return add_path(warp, *warp.frame, warp.active, *edge);
+    index = edge->segment;
+  }
+}
+
+}  // namespace warplab::emulator
