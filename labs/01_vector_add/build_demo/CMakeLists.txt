@@ -1,9 +1,9 @@
 # The same project as meson.build. The grader does not use it.
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 set(CMAKE_CUDA_ARCHITECTURES 75)  # machine code for sm_75, and PTX for every later card
 project(build_demo CXX CUDA)
-set(CMAKE_CXX_STANDARD 17)
-set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CUDA_STANDARD 20)  # the newest that nvcc has
 
 find_package(CUDAToolkit REQUIRED)
 

@@ -1,6 +1,6 @@
 # A project of its own, to copy from. The grader does not use it.
 project('build_demo', 'cpp', 'cuda',
-  default_options: ['buildtype=release', 'cpp_std=c++17', 'cuda_std=c++17'],
+  default_options: ['buildtype=release', 'cpp_std=c++20', 'cuda_std=c++20'],
 )
 
 # Machine code for sm_75, and PTX for every later card.
