@@ -52,13 +52,13 @@ std::string problems_text(const std::vector<Finding>& problems, const TextStyle&
 std::string failures_text(const TaskResult& result, const TextStyle& style) {
   if (result.failures.empty()) return "";
   // A failure that only repeats a finding shown above is only named.
-  const auto is_news = [&](const Failure& failure) {
+  const auto says_more = [&](const Failure& failure) {
     return std::none_of(result.findings.begin(), result.findings.end(),
                         [&](const Finding& finding) {
                           return failure.message.find(finding.message) != std::string::npos;
                         });
   };
-  const auto shown = std::find_if(result.failures.begin(), result.failures.end(), is_news);
+  const auto shown = std::find_if(result.failures.begin(), result.failures.end(), says_more);
   std::string text;
   std::set<std::string> named;
   if (shown != result.failures.end()) {

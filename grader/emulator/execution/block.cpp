@@ -12,6 +12,14 @@ constexpr unsigned kIdleRounds = 2;
 constexpr unsigned kBusyRounds = 256;
 constexpr std::uint64_t kYieldWork = 16;
 
+void wake(Warp& warp, std::size_t waiting) {
+  const Path path = warp.paths[waiting];
+  warp.paths[waiting].state = Path::kReady;
+  if (warp.paths.size() == 1) return;
+  warp.paths.erase(warp.paths.begin() + waiting);
+  add_path(warp, *path.frame, path.lanes, path.edge);
+}
+
 }  // namespace
 
 void Block::prepare() {
@@ -86,9 +94,7 @@ bool Block::wake_yielded() {
   for (Warp& warp : warps_) {
     for (std::size_t i = warp.paths.size(); i-- > 0;) {
       if (warp.paths[i].state != Path::kYielded) continue;
-      const Path path = warp.paths[i];
-      warp.paths.erase(warp.paths.begin() + i);
-      add_path(warp, *path.frame, path.lanes, path.edge);
+      wake(warp, i);
       work += kYieldWork;
       any = true;
     }
@@ -143,7 +149,7 @@ void Block::arrive(Warp& warp, const Instruction& instruction, const Edge& next)
     warp.paths.push_back({warp.frame, warp.active, next, Path::kAtBarrier,
                           static_cast<std::uint8_t>(number), &instruction});
   }
-  release_if_complete(number);
+  if (barrier.threads >= live_threads_ || barrier.expected != 0) release_if_complete(number);
 }
 
 void Block::note_exits(Warp& warp) {
@@ -171,8 +177,7 @@ void Block::release_if_complete(unsigned number) {
     for (std::size_t i = warp.paths.size(); i-- > 0;) {
       const Path path = warp.paths[i];
       if (path.state != Path::kAtBarrier || path.barrier != number) continue;
-      warp.paths.erase(warp.paths.begin() + i);
-      add_path(warp, *path.frame, path.lanes, path.edge);
+      wake(warp, i);
       if (!path.waits_at->out[0]) continue;
       const unsigned kind = path.waits_at->mode & BarrierMode::kKindBits;
       unsigned result = barrier.votes;

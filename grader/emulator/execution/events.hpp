@@ -185,7 +185,7 @@ class Observers final : public Listener {
     };
     (tell_one(std::get<All>(all_)), ...);
   }
-  void hear(const Event& event) override {
+  [[gnu::flatten]] void hear(const Event& event) override {
     std::visit([&](const auto& one) { tell(one); }, event);
   }
   template <class One>

@@ -70,7 +70,15 @@ bool run_warp(Warp& warp) {
   if (!warp.started) start_kernel(warp);
   std::vector<Path>& paths = warp.paths;
   for (bool ran = false;; ran = true) {
-    complete_collectives(warp, false);
+    if (paths.size() == 1 && paths[0].state == Path::kReady) {
+      const std::uint32_t segment = paths[0].edge.segment;
+      warp.enter(*paths[0].frame, paths[0].lanes);
+      paths.clear();
+      run(warp, segment, UINT32_MAX);
+      continue;
+    }
+    if (std::ranges::contains(paths, Path::kAtCollective, &Path::state))
+      complete_collectives(warp, false);
     auto next = paths.end();
     for (auto path = paths.begin(); path != paths.end(); ++path) {
       if (path->state == Path::kReady && (next == paths.end() || runs_before(*path, *next)))

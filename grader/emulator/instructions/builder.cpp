@@ -130,6 +130,8 @@ Function FunctionBuilder::build() {
   analyse();
   rank_segments(program_, function_);
   find_load_waits(program_, function_, body_.register_bytes.size());
+  if (is_users() && !program_.has_twins)
+    skip_moves(program_, function_, body_.register_bytes.size());
   assign_registers(program_, function_, body_.register_bytes.size());
   return std::move(function_);
 }
@@ -188,15 +190,17 @@ void FunctionBuilder::decode(const ptx::Statement& statement) {
   }
 }
 
+bool FunctionBuilder::is_users() const {
+  return std::ranges::any_of(body_.statements,
+                             [](const auto& one) { return one.origin.file != nullptr; });
+}
+
 void FunctionBuilder::analyse() {
   const ControlFlow control(program_, function_);
   const DataFlow data(program_, function_, body_.register_bytes.size());
   mark_loads_that_expect_others(program_, control, data);
   // A library's own kernel is left alone: it computes with unset values, and drops the results.
-  if (std::ranges::any_of(body_.statements,
-                          [](const auto& one) { return one.origin.file != nullptr; })) {
-    find_registers_read_first(program_, function_, control, data, reads_.size());
-  }
+  if (is_users()) find_registers_read_first(program_, function_, control, data, reads_.size());
   insert_loads(find_speculative_loads(program_, function_, data));
 }
 

@@ -67,6 +67,8 @@ class FunctionBuilder {
   void place_variables();
   void decode(const ptx::Statement& statement);
   void cut_segments(const std::vector<std::uint32_t>& statement_starts);
+  // Whether any of its lines is the user's own.
+  bool is_users() const;
   void analyse();
   // Each goes before the instruction at its place.
   void insert_loads(const std::multimap<std::uint32_t, Instruction>& loads);

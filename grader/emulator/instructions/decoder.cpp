@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <cfenv>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
 
 #include "emulator/execution/core.hpp"
 
@@ -45,10 +48,19 @@ void refuse_to_run(Warp& warp, const Instruction& instruction) {
                    .text = warp.core->program->refusals[instruction.immediate]});
 }
 
+void set_rounding(int mode) {
+#ifdef __x86_64__
+  // fesetround also sets the x87 unit, which takes 50 times as long. Flags that are set stay cheap.
+  _mm_setcsr(_MM_MASK_MASK | _MM_EXCEPT_MASK | mode << 3);
+#else
+  std::fesetround(mode);
+#endif
+}
+
 void run_rounded(Warp& warp, const Instruction& instruction) {
-  std::fesetround(static_cast<int>(instruction.mode));
+  set_rounding(static_cast<int>(instruction.mode));
   instruction.helper_as<Handler>()(warp, instruction);
-  std::fesetround(FE_TONEAREST);
+  set_rounding(FE_TONEAREST);
 }
 
 void local_address(Warp& warp, const Instruction& instruction) {
@@ -268,7 +280,7 @@ void Decoder::finish_with(const Operand& value, Type type) {
 void Decoder::copy(const Operand& to, const Operand& from) {
   const Operation same =
       to.bytes == 8 ? lanewise([](u64 a) { return a; }) : lanewise([](u32 a) { return a; });
-  emit(same.handler, {to}, {from}, Flow::kCopy);
+  emit(same.handler, {to}, {from}, Flow::kCopy).is_move = to.bytes == from.bytes;
 }
 
 void Decoder::round_last(Rounding mode) {

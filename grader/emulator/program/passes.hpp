@@ -32,6 +32,10 @@ void rank_segments(Program& program, const Function& function);
 // Finds where a warp would stall for its global loads.
 void find_load_waits(Program& program, const Function& function, std::size_t registers);
 
+// Lets instructions read a value where it was made, and leaves its moves to do nothing but count.
+// Needs the registers that are read first.
+void skip_moves(Program& program, const Function& function, std::size_t registers);
+
 // Turns register numbers into offsets. Short-lived values share rows, so frames stay in cache.
 void assign_registers(Program& program, Function& function, std::size_t registers);
 

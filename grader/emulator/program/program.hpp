@@ -113,6 +113,7 @@ struct Instruction {
   std::uint32_t line = 0;       // into Program::lines
   void (*helper)() = nullptr;   // a function of the handler's own type
   Access access;
+  bool is_move = false;  // out[0] = in[0], unchanged
   bool in_library = false;
   bool line_is_guessed = false;
   bool is_twin = false;  // no part of the program: see instructions/twins.hpp
