@@ -113,6 +113,7 @@ FunctionBuilder::FunctionBuilder(ProgramBuilder& owner, const Definition& defini
 
 Function FunctionBuilder::build() {
   ptx::separate_local_variables(body_);
+  ptx::restore_unset_operands(body_);
   ptx::fuse_multiplies(body_);
   place_variables();
   reads_ = ptx::count_reads(body_);

@@ -18,4 +18,8 @@ void fuse_multiplies(Body& body);
 // again.
 void separate_local_variables(Body& body);
 
+// Where nvcc can see that a float was never set, it computes with a NaN in its place. This puts a
+// register that nothing writes there.
+void restore_unset_operands(Body& body);
+
 }  // namespace warplab::emulator::ptx

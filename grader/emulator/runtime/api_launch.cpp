@@ -42,7 +42,7 @@ void run_kernel(Runtime& runtime, const Kernel& kernel, Launch& launch, Queue qu
   if (runtime.context.pending_fault != cudaSuccess) return;
   if (site != 0) runtime.reporter.counts().launches += 1;
   runtime.memory().set_heap_limit(runtime.context.limits.at(cudaLimitMallocHeapSize));
-  launch.lists_all_uses = site != 0 && runtime.context.has_made_streams;
+  launch.lists_all_uses = site != 0 && runtime.can_make_streams;
   LaunchResult ran = runtime.gpu.launch(kernel, launch);
   give_back_registered_memory(runtime, ran);
   record(runtime, queue,

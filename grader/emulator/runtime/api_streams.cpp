@@ -52,7 +52,6 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* pStream, unsigned flags, 
     call.runtime.context.streams[*pStream] = {
         {address_of(*pStream), flags != cudaStreamNonBlocking},
         std::clamp(priority, kGreatestStreamPriority, 0)};
-    call.runtime.context.has_made_streams = true;
   });
 }
 

@@ -61,7 +61,6 @@ struct Event {
 struct Context {
   std::map<cudaStream_t, Stream> streams{
       {nullptr, {}}, {cudaStreamLegacy, {}}, {cudaStreamPerThread, {{1}}}};
-  bool has_made_streams = false;
   std::map<cudaEvent_t, Event> events;
   std::map<const void*, std::shared_ptr<const Graph>> graphs;  // executable ones too
   std::vector<std::shared_ptr<Capture>> open_captures;

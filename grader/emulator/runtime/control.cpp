@@ -2,6 +2,7 @@
 
 #include "emulator/runtime/host_findings.hpp"
 #include "emulator/runtime/runtime.hpp"
+#include "support/files.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -15,6 +16,7 @@ class RuntimeControl final : public Control {
   }
   void add_image(const host::Image& image, const std::string& path) override {
     runtime_.sites.add_image(image, path);
+    runtime_.can_make_streams |= read_file(path).contains("cudaStreamCreate");
   }
   void enter(const host::Stack& stack) override {
     runtime_.program.caller = runtime_.sites.site_of(stack);

@@ -55,6 +55,7 @@ class Runtime {
   Context context;
   Launch launch_defaults;  // the worker's choice of schedule, sampling and work limit
   bool is_task = true;
+  bool can_make_streams = false;  // if not, the bytes that work touches on the device need no list
   cudaError_t last_error = cudaSuccess;
 
  private:

@@ -106,7 +106,7 @@ class Mover {
   Mover(Runtime& runtime, const Allocation* target)
       : runtime_(runtime),
         target_(target),
-        has_changed_(!runtime.context.has_made_streams || is_of_program(target)) {}
+        has_changed_(!runtime.can_make_streams || is_of_program(target)) {}
 
   // Whether every byte was there already is looked at only where streams could race.
   Use::Kind kind_of_write() const { return has_changed_ ? Use::kWrite : Use::kRewrite; }

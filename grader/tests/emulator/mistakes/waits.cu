@@ -2,7 +2,7 @@
 // cases: wrong_stream right_stream earlier_event later_event blocking_copy blocking_stream
 // cases: one_event event_for_each refill refill_other_half refill_pageable wrong_free right_free
 // cases: early_time awaited_time polled_event polled_stream host_atomics device_atomics
-// cases: branches joined_branches interleaved
+// cases: branches joined_branches interleaved late_stream
 #include <atomic>
 #include <string>
 
@@ -12,7 +12,7 @@ constexpr size_t kSliceBytes = kSlice * sizeof(int);
 __global__ void fill(int* data, int step = 1) { data[threadIdx.x * step] = blockIdx.x + 1; }
 
 __global__ void sum(const int* data, int* total) {
-  atomicAdd(total, data[threadIdx.x]);  // finds one_event branches: race
+  atomicAdd(total, data[threadIdx.x]);  // finds one_event branches late_stream: race
 }
 
 __global__ void count(int* total, bool system_wide) {
@@ -95,9 +95,6 @@ void launch_a_forked_graph() {
 
 int main(int, char** argv) {
   which = argv[1];
-  for (cudaStream_t& stream : streams) {
-    cudaStreamCreateWithFlags(&stream, which == "blocking_copy" ? cudaStreamNonBlocking : 0);
-  }
   cudaEventCreate(&event);
   cudaEventCreate(&start);
   cudaMalloc(&device, 2 * kSliceBytes);
@@ -107,8 +104,15 @@ int main(int, char** argv) {
   for (int* buffer : {device, pinned}) cudaMemset(buffer, 0, 2 * kSliceBytes);
   for (int* buffer : {total, managed}) cudaMemset(buffer, 0, sizeof(int));
   cudaDeviceSynchronize();
+  if (which == "late_stream") fill<<<1, kSlice>>>(device);
+  const bool blocking = which != "blocking_copy" && which != "late_stream";
+  for (cudaStream_t& stream : streams) {
+    cudaStreamCreateWithFlags(&stream, blocking ? cudaStreamDefault : cudaStreamNonBlocking);
+  }
 
-  if (which == "one_event" || which == "event_for_each") {
+  if (which == "late_stream") {
+    sum<<<1, kSlice, 0, streams[0]>>>(device, total);
+  } else if (which == "one_event" || which == "event_for_each") {
     join_slices();
   } else if (which.starts_with("refill")) {
     refill_the_source();

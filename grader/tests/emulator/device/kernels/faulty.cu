@@ -267,6 +267,12 @@ KERNEL(accumulator_never_set) {
   atomicAdd(b.out, sum);
 }
 
+KERNEL(unrolled_accumulator_never_set) {
+  float sum;
+  for (int i = 0; i < 3; ++i) sum += b.in[threadIdx.x + i];  // finds: uninitialized
+  if (GLOBAL_INDEX < n) b.out[GLOBAL_INDEX] = sum;
+}
+
 KERNEL(maximum_never_set) {
   int best;
 #pragma unroll 1
