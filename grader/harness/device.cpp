@@ -178,7 +178,10 @@ std::optional<Activity> Device::sample(const Steps& steps, const RunSettings& se
 }
 
 void Device::run_in_each_module(Step step) {
-  for (step.module = 0; step.module < session_.job().modules.size(); ++step.module) run(step);
+  for (std::size_t module = 0; module < session_.job().modules.size(); ++module) {
+    step.module = module;
+    run(step);
+  }
 }
 
 void Device::inspect(const Guarded& buffer) {

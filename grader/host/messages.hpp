@@ -98,7 +98,7 @@ struct Launch {
 template <class T>
 struct Argument {
   Argument() = default;
-  explicit Argument(T given) : value(given) {}
+  explicit Argument(T given) : value(std::move(given)) {}
   void send(Connection& to) const { to.put(value); }
   void receive(Connection& from) { value = from.get<T>(); }
   T local() { return value; }
@@ -110,7 +110,7 @@ struct Argument {
 };
 
 template <class T>
-  requires(sizeof(T) > 0)
+  requires requires { sizeof(T); }
 struct Argument<T*> {
   Argument() = default;
   explicit Argument(T* given) : is_given(given != nullptr ? 1 : 0) {
@@ -137,6 +137,7 @@ struct Argument<T*> {
 template <>
 struct Argument<const char*> : Argument<std::string> {
   using Argument<std::string>::Argument;
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it is never used as its base.
   const char* local() { return value.c_str(); }
   void give_back(const char*) const {}
 };

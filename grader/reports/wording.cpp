@@ -161,7 +161,7 @@ std::vector<Finding> problems_of(const TaskResult& result) {
   }
   if (result.explained_at.line > 0) {
     problems.insert(problems.begin(),
-                    {*Topic::named(status_name(result.status)), result.explained_at.file,
+                    {Topic::named(status_name(result.status)).value(), result.explained_at.file,
                      result.explained_at.line, result.explanation});
   }
   return problems;

@@ -107,7 +107,7 @@ Ending Process::wait() {
 Ending Process::wait_or_kill(double seconds) {
   constexpr int kNapMicroseconds = 500;
   siginfo_t ended{};
-  for (double waited = 0; id_ != 0 && waited < seconds; waited += kNapMicroseconds * 1e-6) {
+  for (long naps = 0; id_ != 0 && naps * kNapMicroseconds * 1e-6 < seconds; ++naps) {
     if (::waitid(P_PID, id_, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid != 0) break;
     ::usleep(kNapMicroseconds);
   }

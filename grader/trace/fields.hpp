@@ -86,9 +86,7 @@ void for_each_field(auto&& visit) {
 #undef WARPLAB_FIELD
 
 template <class T>
-concept TraceRecord = requires {
-  for_each_field<T>(0);
-};
+concept TraceRecord = requires { for_each_field<T>(0); };
 
 // Adds Counts to Counts, or ApiCounts to ApiCounts.
 template <TraceRecord T>

@@ -32,11 +32,12 @@ HostProcess::HostProcess(const Command& command, bool is_task) : is_task_(is_tas
   socket_ = Descriptor(ends[0], "cannot make a socket for the program");
   {
     const Descriptor far_end(ends[1], {});
-    process_.emplace(
+    process_ = std::make_unique<Process>(
         command, std::map<int, int>{{host::kSocketDescriptor, far_end.get()},
                                     {host::kMemoryDescriptor, emulator_control()->shared_file()}});
   }
-  emulator_control()->connect(connection_.emplace(socket_.get()), is_task);
+  connection_ = std::make_unique<host::Connection>(socket_.get());
+  emulator_control()->connect(*connection_, is_task);
   if (is_task && connection_->get<FromProgram>() != FromProgram::kDone) {
     throw std::runtime_error("AddressSanitizer did not start. It needs `ulimit -v unlimited`.");
   }

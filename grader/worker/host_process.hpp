@@ -2,7 +2,7 @@
 // its findings and the timer is to send the messages of host/messages.hpp.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <vector>
 
 #include "host/messages.hpp"
@@ -38,8 +38,8 @@ class HostProcess {
   double processor_seconds_at_rest() const;
 
   Descriptor socket_;
-  std::optional<host::Connection> connection_;
-  std::optional<Process> process_;
+  std::unique_ptr<host::Connection> connection_;
+  std::unique_ptr<Process> process_;
   bool is_task_;
   bool is_timed_ = false;
   std::vector<double> stretches_;  // of its own code, between two messages

@@ -36,8 +36,9 @@ void race_peers(Device& device, Trial trial) {
     verify(activity);
   };
   std::vector<Contender> contenders;
-  for (Step step = trial.submission; step.module < device.session().job().modules.size();
-       ++step.module) {
+  Step step = trial.submission;
+  for (std::size_t module = 0; module < device.session().job().modules.size(); ++module) {
+    step.module = module;
     contenders.push_back({{step}, true});
   }
   const std::size_t modules = contenders.size();

@@ -24,8 +24,9 @@ void FactorWalk::fail(Topic topic, const std::string& message) {
 std::string FactorWalk::fetch(const Region& wanted, std::size_t alignment, const std::string& path,
                               std::string& place) {
   place = wanted.address == 0 ? "null" : "invalid";
-  auto region = allowed_.upper_bound(wanted.address);
-  if (region == allowed_.begin() || wanted.address - (--region)->first >= region->second) {
+  const auto after = allowed_.upper_bound(wanted.address);
+  const auto region = after == allowed_.begin() ? allowed_.end() : std::prev(after);
+  if (region == allowed_.end() || wanted.address - region->first >= region->second) {
     for (const Region& host : host_) {
       if (wanted.address - host.address < host.bytes) place = "host";
     }

@@ -110,8 +110,7 @@ void check_transpose(Device& device, std::size_t rows, std::size_t cols, std::si
   const auto out = device.output<float>("out", in.size(), {3 * shift});
   const Activity activity =
       device.run(STUDENT(transpose)(device.input("in", in, {shift}), out, rows, cols));
-  expect_values(
-      device, out, [&](std::size_t i) { return in[i % rows * cols + i / rows]; }, rows);
+  expect_values(device, out, [&](std::size_t i) { return in[i % rows * cols + i / rows]; }, rows);
   expect_done_on_device(activity, in.size() * sizeof(float));
 }
 

@@ -54,9 +54,11 @@ std::vector<SheetRow> read_rows(std::string_view bytes, char separator) {
   int line = 1;
   for (std::size_t at = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; at < bytes.size(); ++line) {
     SheetRow row{.line = line};
-    do {
+    for (bool has_more = true; has_more;) {
       row.cells.push_back(read_cell(bytes, at, separator, line));
-    } while (at < bytes.size() && bytes[at++] == separator);
+      has_more = bytes.substr(at).starts_with(separator);
+      if (at < bytes.size()) ++at;
+    }
     if (bytes[at - 1] == '\r' && bytes.substr(at).starts_with('\n')) ++at;
     const auto filled = [](const SheetRow::Cell& cell) { return !cell.text.empty(); };
     if (std::any_of(row.cells.begin(), row.cells.end(), filled)) rows.push_back(std::move(row));
@@ -70,8 +72,7 @@ std::string csv_row(const std::vector<std::string>& cells) {
   std::vector<std::string> written;
   written.reserve(cells.size());
   for (std::string text : cells) {
-    std::replace_if(
-        text.begin(), text.end(), [](unsigned char byte) { return byte < ' '; }, ' ');
+    std::replace_if(text.begin(), text.end(), [](unsigned char byte) { return byte < ' '; }, ' ');
     // Semicolons too, which some spreadsheets take for the separator.
     written.push_back(quoted_if_needed(
         (starts_a_formula(text) && !Sheet::number(text) ? "'" : "") + text, ",;\""));

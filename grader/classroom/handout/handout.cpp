@@ -44,7 +44,7 @@ bool matches(Patterns patterns, const std::string& name) {
 
 std::vector<std::string> course_file_names(const Course& course, const std::set<const Lab*>& labs) {
   std::vector<std::string> names;
-  const auto add = [&](auto entries) {
+  const auto add = [&](const auto& entries) {
     for (const auto& entry : entries) {
       if (entry.is_regular_file() && !entry.is_symlink()) {
         names.push_back(entry.path().lexically_relative(course.root));

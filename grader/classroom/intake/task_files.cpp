@@ -58,7 +58,7 @@ struct AnswerFinder::Sorted {
 
 AnswerFinder::AnswerFinder(const Course& course, std::vector<Selection> selections)
     : course_(course), selections_(std::move(selections)), functions_(course) {
-  const auto add_names = [&](auto files) {
+  const auto add_names = [&](const auto& files) {
     for (const auto& file : files) {
       if (is_task_file(course, file.path())) continue;
       course_files_.insert(lowercase(file.path().filename().string()));

@@ -81,8 +81,7 @@ std::string feedback_name(const Identity& student, const Identity& row) {
   if (row.lms != "moodle" || (!from_there && !row.team.empty())) return {};
   const Identity& owner = from_there ? student : row;
   std::string name = owner.plain_name();
-  std::ranges::replace_if(
-      name, [](char c) { return c == '_' || c == '/' || c == '\\'; }, ' ');
+  std::ranges::replace_if(name, [](char c) { return c == '_' || c == '/' || c == '\\'; }, ' ');
   return fmt::format("{}_{}_assignsubmission_file_/feedback.html", name, owner.id);
 }
 

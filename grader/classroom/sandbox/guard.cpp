@@ -139,7 +139,7 @@ long bytes_in(const fs::path& folder) {
   std::error_code vanished;
   for (fs::recursive_directory_iterator entry(folder, vanished), end; entry != end;
        entry.increment(vanished)) {
-    struct stat status {};
+    struct stat status{};
     if (::lstat(entry->path().c_str(), &status) == 0) bytes += status.st_blocks * kBlock + kPerFile;
   }
   return bytes;
@@ -153,7 +153,7 @@ Use measure(const std::vector<fs::path>& folders) {
   for (const fs::path& folder : folders) use.disk += bytes_in(folder);
   if (::getpid() == 1) {
     for (const char* own : {"/tmp", "/dev/shm"}) {
-      struct statvfs space {};
+      struct statvfs space{};
       if (::statvfs(own, &space) == 0)
         use.disk += (space.f_blocks - space.f_bfree) * space.f_frsize;
     }

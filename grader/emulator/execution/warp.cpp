@@ -56,7 +56,8 @@ bool complete_collectives(Warp& warp, bool forced) {
   for (std::size_t i = warp.paths.size(); i-- > 0;) {
     const Path path = warp.paths[i];
     if (path.state != Path::kAtCollective || (path.lanes & complete) == 0) continue;
-    if ((warp.paths[i].lanes &= ~complete) == 0) warp.paths.erase(warp.paths.begin() + i);
+    warp.paths[i].lanes &= ~complete;
+    if (warp.paths[i].lanes == 0) warp.paths.erase(warp.paths.begin() + i);
     warp.enter(*path.frame, path.lanes & complete);
     path.waits_at->execute(warp, *path.waits_at);
     warp.core->tell(CollectiveDone{warp, *path.waits_at});

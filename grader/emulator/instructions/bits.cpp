@@ -92,7 +92,8 @@ u32 find_nth_set(u32 mask, u32 base, s32 offset) {
   if (offset == 0) return base < 32 && has_lane(mask, base) ? base : ~0U;
   const s32 step = offset > 0 ? 1 : -1;
   for (u32 position = base; position < 32; position += step) {
-    if (has_lane(mask, position) && (offset -= step) == 0) return position;
+    if (has_lane(mask, position)) offset -= step;
+    if (offset == 0) return position;
   }
   return ~0U;
 }

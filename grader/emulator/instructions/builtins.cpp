@@ -43,7 +43,7 @@ struct Caller {
     }
     if (warp.watched)
       warp.core->tell(PrintfReads{warp, instruction, *region, lane, address, sizeof value});
-    std::memcpy(&value, region->bytes_at(address, lane), sizeof value);
+    std::memcpy(static_cast<void*>(&value), region->bytes_at(address, lane), sizeof value);
     return value;
   }
 

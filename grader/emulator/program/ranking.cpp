@@ -11,6 +11,7 @@ constexpr std::uint32_t kUnreached = UINT32_MAX;
 
 std::vector<Edge*> edges_of(const Program& program, Segment& segment) {
   std::vector<Edge*> edges;
+  edges.reserve(segment.targets.size() + 1);
   for (Edge& target : segment.targets) edges.push_back(&target);
   if (program.falls_through(segment)) edges.push_back(&segment.next);
   return edges;

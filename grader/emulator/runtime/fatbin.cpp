@@ -72,9 +72,11 @@ std::vector<std::string> ptx_modules_in(Address image, HostSide& host, bool& is_
     return modules;
   }
   auto next = reinterpret_cast<Address>(wrapper.filename_or_fatbins);
-  for (; const auto linked = read_record<Address>(host, next); next += sizeof(Address))
+  for (;; next += sizeof(Address)) {
+    const auto linked = read_record<Address>(host, next);
+    if (linked == 0) return modules;
     append_ptx(host, linked, modules);
-  return modules;
+  }
 }
 
 }  // namespace warplab::emulator

@@ -118,8 +118,8 @@ TEST_F(StudentLoop, AWorkspaceIsFoundFromInsideIt) {
   course.labs.push_back({.name = "02_not_handed_out"});
   const std::optional<Workspace> found = find_workspace(course, root_ / "labs/01_lab");
   ASSERT_TRUE(found);
-  EXPECT_EQ(found->root, root_);
-  EXPECT_EQ(found->course.labs.size(), 1U);
+  EXPECT_EQ(found.value().root, root_);
+  EXPECT_EQ(found.value().course.labs.size(), 1U);
   EXPECT_FALSE(find_workspace(course, folder_.path()));
 }
 

@@ -121,8 +121,7 @@ void streams() {
   const cudaLaunchConfig_t config{.gridDim = 1, .blockDim = 64, .stream = second};
   CHECK(cudaLaunchKernelEx(&config, add, data.data(), 10));
   CHECK(cudaMemcpyAsync(host, data, 1024, cudaMemcpyDeviceToHost, second));
-  CHECK(cudaLaunchHostFunc(
-      second, [](void* values) { *(int*)values *= 2; }, host));
+  CHECK(cudaLaunchHostFunc(second, [](void* values) { *(int*)values *= 2; }, host));
   CHECK(cudaStreamAddCallback(
       second, [](cudaStream_t, cudaError_t status, void* values) { *(int*)values += 100 + status; },
       host, 0));

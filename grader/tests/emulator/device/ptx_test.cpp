@@ -47,7 +47,7 @@ TEST(Ptx, ModulesShareVisibleNamesButNotInternalOnes) {
   const ModuleId module = device.load({caller, callee});
   EXPECT_EQ(device.launch(*device.find_kernel(module, "add"), {}).fault, Fault::kNone);
   int result = 0;
-  device.memory().read(device.find_symbol(module, "result")->address,
+  device.memory().read(device.find_symbol(module, "result").value().address,
                        std::as_writable_bytes(std::span(&result, 1)));
   EXPECT_EQ(result, 41);
 }
@@ -69,7 +69,7 @@ std::string mutate(std::vector<std::string> tokens, std::mt19937& random) {
     if (kind == 2 && !token.empty()) token[random() % token.size()] = static_cast<char>(random());
     if (kind == 3 && std::isdigit(token[0]) != 0) token = std::to_string(~0ULL >> random() % 64);
     for (int attempt = 0; kind > 3 && attempt < 50; ++attempt) {
-      const std::string other = any();
+      const std::string& other = any();
       const bool both_opcodes = std::islower(token[0]) != 0 && std::islower(other[0]) != 0;
       if (other != token && (other[0] == token[0] || both_opcodes)) token = other;
     }
