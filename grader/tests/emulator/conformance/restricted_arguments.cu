@@ -1,4 +1,7 @@
 // The status of calls with flags, limits, hints and pitches that the reference restricts.
+// cases: limits hints pitches flags
+#include <string>
+
 #include "statuses.cuh"
 
 __managed__ int managed_variable;
@@ -175,10 +178,10 @@ void pitches() {
   CHECK(cudaFree(volume.ptr));
 }
 
-int main() {
-  std::setvbuf(stdout, nullptr, _IOLBF, 0);
-  limits();
-  hints();
-  pitches();
-  flags();
+int main(int, char** argv) {
+  const std::string which = argv[1];
+  if (which == "limits") limits();
+  if (which == "hints") hints();
+  if (which == "pitches") pitches();
+  if (which == "flags") flags();
 }
