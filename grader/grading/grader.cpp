@@ -218,7 +218,10 @@ void Grader::State::check(const Selection& selection, const ModuleMaker& make, T
     run.modules = {plain};
     run.before_large_case = {};
     run.only = join(emulated.to_time_again, ":" + task.name + ".");
-    timings = with_timings_of(run_checks(installation().checks, run), timings);
+    const Verdict again = run_checks(installation().checks, run);
+    for (const Failure& failure : again.failures)
+      result.notes.push_back("no speed points, since a timed call failed: " + failure.message);
+    timings = with_timings_of(again, timings);
   }
 
   result.correct = result.cases_failed == 0;
