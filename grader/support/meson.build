@@ -1,6 +1,7 @@
 support_library = static_library('support',
   'descriptor.cpp', 'files.cpp', 'parallel.cpp', 'process.cpp', 'source_tokens.cpp', 'text.cpp',
   include_directories: grader_include,
+  dependencies: fmt_dep,
   gnu_symbol_visibility: 'hidden',
   override_options: one_unit,
 )
