@@ -55,6 +55,13 @@ constexpr ImportRule kImportRules[] = {
      "cublas*|cusparse*|cusolver*|cufft*|cudnn*|cutensor*|npp[is]*|nccl*"},
 };
 
+constexpr const char* kFunctionsWithAnAccount[] = {
+#define FREE(how, name) #name "?(_v2)",
+#define COUNTED(how, name, ...) #name "?(_v2)",
+#define FREE_FAMILY(pattern) pattern "?(_v2)",
+#include "host/function_table.hpp"
+};
+
 constexpr const char* kUncountedFamilies[] = {
 #define UNCOUNTED_FAMILY(pattern) pattern,
 #include "host/function_table.hpp"
@@ -132,7 +139,9 @@ std::string screen_symbols(const ModuleSymbols& symbols) {
     const auto is_it = [&](const char* family) {
       return ::fnmatch(family, name.c_str(), FNM_EXTMATCH) == 0;
     };
-    if (std::ranges::any_of(kUncountedFamilies, is_it)) {
+    // A toolkit can be newer than the table.
+    if (std::ranges::any_of(kUncountedFamilies, is_it) ||
+        (is_runtime_function(name) && std::ranges::none_of(kFunctionsWithAnAccount, is_it))) {
       return fmt::format(
           "The code uses {}. A task may not call it, because the grader cannot count its work.",
           name);

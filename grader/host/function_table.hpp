@@ -1,11 +1,11 @@
 // Every function of the CUDA runtime, with what it does and costs. Both back ends use this table.
 // Define those of these that you need, and then include it:
 //
-//   FREE(how, name)                      It moves no data, starts no work and waits for none.
-//   COUNTED(how, name, arguments, cost)  `cost` makes the call, and accounts for it:
-//   worker/account.hpp. FREE_FAMILY(pattern)                 The emulator lacks these. They are as
-//   FREE, UNCOUNTED_FAMILY(pattern)            or else they do work that has no account, so no task
-//   may call them.
+//   FREE(how, name)            It moves no data, starts no work and waits for none.
+//   COUNTED(how, name, arguments, cost)
+//                              `cost` makes the call and accounts for it: see worker/account.hpp.
+//   FREE_FAMILY(pattern)       The emulator lacks these. They are as FREE,
+//   UNCOUNTED_FAMILY(pattern)  or else their work has no account, so no task may call them.
 //
 // `how` says how a program reaches the emulator's version:
 //
@@ -54,7 +54,7 @@ FREE(SENT, cudaFuncSetSharedMemConfig)
 FREE(SENT, cudaOccupancyAvailableDynamicSMemPerBlock)
 FREE(SENT, cudaOccupancyMaxActiveBlocksPerMultiprocessor)
 FREE(SENT, cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags)
-FREE_FAMILY("cuda@(FuncGet@(Name|ParamInfo)|Get@(FuncBySymbol|Kernel)|KernelSet*|Occupancy*Cluster*|SetDoubleFor*)")
+FREE_FAMILY("cuda@(FuncGet@(Name|Param*)|Get@(FuncBySymbol|Kernel)|KernelSet*|Occupancy*Cluster*|SetDoubleFor*)")
 UNCOUNTED_FAMILY("cuda@(Library*|LaunchCooperativeKernelMultiDevice|GetDriverEntryPoint*|GetExportTable)")
 UNCOUNTED_FAMILY("__cudaGetProcAddress")
 
@@ -118,7 +118,7 @@ COUNTED(SENT, cudaMemset2D, (to, pitch, value, width, height), fill(call, width 
 COUNTED(SENT, cudaMemset2DAsync, (to, pitch, value, width, height, stream), fill(call, width * height))
 COUNTED(SENT, cudaMemset3D, (to, value, extent), fill(call, bytes_in(extent)))
 COUNTED(SENT, cudaMemset3DAsync, (to, value, extent, stream), fill(call, bytes_in(extent)))
-UNCOUNTED_FAMILY("cudaMemcpy@(*ArrayToArray|@(To|From)ArrayAsync|?(3D)BatchAsync)")
+UNCOUNTED_FAMILY("cudaMemcpy@(*ArrayToArray|@(To|From)ArrayAsync|?(3D)@(Batch|WithAttributes)Async)")
 
 // Streams and events.
 COUNTED(SENT, cudaDeviceSynchronize, (), wait(call))
@@ -140,7 +140,7 @@ FREE(SENT, cudaEventRecord)
 FREE(SENT, cudaEventRecordWithFlags)
 FREE(SENT, cudaEventQuery)
 FREE(SENT, cudaEventElapsedTime)
-FREE_FAMILY("cuda@(Stream@(CopyAttributes|Get@(Attribute|Device|Id))|EventElapsedTime_v2)")
+FREE_FAMILY("cuda@(Stream@(CopyAttributes|Get@(Attribute|Dev*|Id))|EventElapsedTime_v2)")
 UNCOUNTED_FAMILY("*_pt@(ds|sz)")
 
 // Graphs. Their work is counted each time that they are launched.
@@ -190,6 +190,7 @@ FREE(LOCAL, cudaProfilerStop)
 COUNTED(LOCAL, cudaThreadSynchronize, (), wait(call))
 FREE(LOCAL, cudaThreadExit)
 FREE_FAMILY("cuda@(Device@(Flush*|Get*|*Graph*|*AsyncNotification|SetMemPool)|SetValidDevices|Logs*|Thread?et*|GetDeviceProperties)")
+UNCOUNTED_FAMILY("cuda@(GreenCtx*|ExecutionCtx*|Dev?(Sm)Resource*)")
 UNCOUNTED_FAMILY("cuda@(Ipc*|*External@(Memory|Semaphore)*|*EGL*|GL*|Graphics*|VDPAU*)")
 // clang-format on
 

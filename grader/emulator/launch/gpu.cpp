@@ -1,6 +1,5 @@
 #include "emulator/launch/gpu.hpp"
 
-#include <cfenv>
 #include <chrono>
 #include <deque>
 #include <map>
@@ -13,21 +12,6 @@ namespace warplab::emulator {
 namespace {
 
 constexpr std::size_t kGridBarrierBytes = 64;
-
-// The host program may have chosen another rounding mode, or to flush denormals.
-class DefaultArithmetic {
- public:
-  DefaultArithmetic() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  DefaultArithmetic(const DefaultArithmetic&) = delete;
-  DefaultArithmetic& operator=(const DefaultArithmetic&) = delete;
-  ~DefaultArithmetic() { std::fesetenv(&saved_); }
-
- private:
-  std::fenv_t saved_{};
-};
 
 }  // namespace
 
@@ -111,7 +95,6 @@ std::optional<Symbol> Gpu::find_symbol(ModuleId module, std::string_view name) {
 
 LaunchResult Gpu::launch(const Kernel& kernel, const Launch& launch) {
   const auto start = std::chrono::steady_clock::now();
-  const DefaultArithmetic arithmetic;
   Grid grid{&state_->programs.at(kernel.id).for_launch(launch), &launch, &state_->memory};
   if (launch.cooperative) {
     if (state_->grid_barrier == 0) {

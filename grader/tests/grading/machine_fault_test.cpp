@@ -10,6 +10,14 @@ namespace {
 
 class MachineFault : public testing::Test {
  protected:
+  // The solution sleeps as it is loaded, so that a signal is sure to come in time.
+  MachineFault() {
+    const fs::path name = "02_device_symbols/symbols.cu";
+    write_scratch_file(folder_.path() / name,
+                       read_file(course_.root / "solutions" / name) +
+                           "#include <unistd.h>\nint nap = usleep(500'000);\n");
+  }
+
   // The script runs in place of each compiler or worker, which is its "$@".
   void interfere(bool with_compiler, const std::string& script) {
     options_.confine = [=, this](Command command, const Access& access) {
@@ -21,7 +29,7 @@ class MachineFault : public testing::Test {
   }
 
   TaskResult grade() const {
-    return Grader(options_).grade(course_.select("symbols").front(), course_.root / "solutions");
+    return Grader(options_).grade(course_.select("symbols").front(), folder_.path());
   }
 
   TemporaryFolder folder_;
