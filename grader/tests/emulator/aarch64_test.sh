@@ -46,5 +46,6 @@ int main() {
   cudaDeviceSynchronize();
 }
 CUDA
-[[ $(run high.cu 2>&1) == *"which is host memory"* ]]
+WARPLAB_TRACE_FD=4 run high.cu 4>trace
+grep -q "which is host memory" trace
 echo "An address above 2^47 is host memory."
