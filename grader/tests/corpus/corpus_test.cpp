@@ -1,11 +1,13 @@
 // Grades right and wrong submissions as `warplab check` does, on a card if there is one.
 // Each is a test of its own: --gtest_filter='*transpose*' grades only those.
-// Of the timed right ones, only the steps that the handouts teach are graded without --all.
+// Without --all, it takes of the timed right ones only the steps that the handouts teach, and of
+// the wrong ones the first of each lab with each diagnosis.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "benchmarks/estimates/agreement.hpp"
 #include "benchmarks/estimates/versions.hpp"
@@ -187,7 +189,11 @@ int main(int argc, char** argv) {
   for (const Version& version : right_versions(course(), "unusual")) {
     add_submission("Unusual", version, read_file(version.file), expect_right);
   }
+  std::set<std::string> diagnoses;
   for (const WrongVersion& version : wrong_versions(course())) {
+    const std::string diagnosis =
+        version.selection.lab->name + version.finding + version.failure + version.status;
+    if (!diagnoses.insert(diagnosis).second && !all) continue;
     add_submission("Wrong", version, version.source, expect_wrong);
   }
   add_test("EstimatedTiers", "reward_each_step", expect_each_step_to_pay);
