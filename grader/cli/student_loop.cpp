@@ -4,6 +4,7 @@
 
 #include <map>
 #include <mutex>
+#include <ranges>
 #include <stdexcept>
 
 #include "reports/report_text.hpp"
@@ -70,10 +71,23 @@ Report grade_tasks(GradingOptions options, const std::vector<Selection>& tasks,
   const Grader grader(std::move(options));
   Report report = grader.blank_report();
   report.tasks.resize(tasks.size());
-  for_each_in_parallel(tasks.size(), usable_cores(), [&](std::size_t index) {
-    progress.show(tasks[index].task->name);
-    report.tasks[index] = grader.grade(tasks[index], work);
-    progress.finish(tasks[index].task->name);
+  // The student waits for word on the file that was saved last.
+  auto order = std::views::iota(0UZ, tasks.size()) | std::ranges::to<std::vector>();
+  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t index) {
+    std::error_code missing;
+    return fs::last_write_time(work / tasks[index].lab->name / tasks[index].task->file_name(),
+                               missing);
+  });
+  for_each_in_parallel(tasks.size(), usable_cores(), [&](std::size_t turn) {
+    const Selection& selection = tasks[order[turn]];
+    const std::string& name = selection.task->name;
+    progress.show(name);
+    const TaskResult& result = report.tasks[order[turn]] = grader.grade(selection, work);
+    if (tasks.size() > 1 && result.cases_passed + result.cases_failed > 0) {
+      std::call_once(said.at(name),
+                     [&] { progress.say(name + ": " + verdict_text(result) + ".\n"); });
+    }
+    progress.finish(name);
   });
   return report;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <future>
 #include <map>
 #include <mutex>
 #include <random>
@@ -159,6 +160,16 @@ void Grader::State::check(const Selection& selection, const ModuleMaker& make, T
     run = check_run(selection, result);
     run.modules = {module};
     run.checks_host_code = true;
+    // The module for timing host code gets into the cache while the last cases run.
+    std::future<fs::path> compiling;
+    run.before_large_case = [&, tell = run.before_large_case](const Verdict& so_far) {
+      if (tell) tell(so_far);
+      if (has_card || so_far.to_time_again.empty() || compiling.valid()) return;
+      compiling = std::async(std::launch::async, [&] {
+        TaskResult unused;
+        return make(emulator, {}, unused);
+      });
+    };
     emulated = run_checks(installation().checks, run);
   }
   if (emulated.failures.empty() || !emulated.unsupported.empty()) make_for_card();
