@@ -26,6 +26,7 @@ std::vector<Group> all_groups() {
   return {
       {"solutions", solution_rows},
       {"emulator", [](const Backend&) { return emulator_rows(); }},
+      {"heavy", [](const Backend&) { return heavy_rows(); }},
       {"verdict", verdict_rows},
       {"class", classroom_rows},
   };

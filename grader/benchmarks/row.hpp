@@ -26,6 +26,7 @@ using BenchmarkRows = std::vector<BenchmarkRow>;
 BenchmarkRows solution_rows(const Backend& backend);
 BenchmarkRows verdict_rows(const Backend& backend);
 BenchmarkRows emulator_rows();
+BenchmarkRows heavy_rows();
 BenchmarkRows classroom_rows(const Backend& backend);
 
 }  // namespace warplab

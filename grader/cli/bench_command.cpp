@@ -36,7 +36,7 @@ Subcommand bench_command() {
   const auto arguments = std::make_shared<BenchArguments>();
   return {"bench",
           "Measure solutions, emulator and grader beside their peers",
-          {{"GROUP", "Only these: solutions, verdict, emulator, class", &arguments->groups},
+          {{"GROUP", "Only these: solutions, emulator, heavy, verdict, class", &arguments->groups},
            backend_option(&arguments->backend),
            {"--json", "Write the rows to this file", &arguments->json}},
           [arguments] { return bench(*arguments); }};
