@@ -6,7 +6,7 @@
 
 #include <cstring>
 
-#include "emulator/execution/request.hpp"
+#include "emulator/execution/quiet_load.hpp"
 #include "emulator/execution/stand_in_access.hpp"
 
 namespace warplab::emulator {
@@ -112,6 +112,7 @@ void load(Warp& warp, const Instruction& instruction) {
   const LaneMask strays = for_each_request(warp, instruction, Width, [&](const Request& request) {
     load_request<Width>(warp, request, values);
     observers_of<Heard>(warp).tell(Loaded<Width>{warp, request});
+    prepare_shortcut<Heard>(warp, request);
   });
   for_each_lane(strays, [&](unsigned lane) { std::memset(values + lane * Width, 0, Width); });
   if (direct) return;

@@ -24,8 +24,15 @@ template <class Heard>
 void bind_observers(Program& program) {
   program.run_path = vectorized<run_path<Heard>>();
   for (const std::uint32_t site : program.sites) {
-    program.code[site].execute = handler_for<Heard>(program.code[site].access);
+    Instruction& instruction = program.code[site];
+    const Access& access = instruction.access;
+    instruction.execute = handler_for<Heard>(access);
+    if (access.kind != Access::kLoad || access.strong) continue;
+    instruction.step = instruction.in[0].bytes == 8 ? quiet_step_for<Heard, std::uint64_t>(access)
+                                                    : quiet_step_for<Heard, std::uint32_t>(access);
+    instruction.step_is_wide = true;
   }
+  plan_steps(program);
 }
 
 }  // namespace warplab::emulator

@@ -56,6 +56,7 @@ void Block::start(std::uint64_t linear_index) {
     Warp& warp = warps_[i];
     warp.banks[Operand::kConstants] = core_.constants();
     warp.core = &core_;
+    warp.shortcuts = core_.shortcuts.data();
     warp.block = this;
     warp.index = i;
     warp.live = lowest_lanes(std::min(kLanes, live_threads_ - i * kLanes));
@@ -63,7 +64,12 @@ void Block::start(std::uint64_t linear_index) {
     warp.paths.clear();
     warp.polled = warp.polled_before = warp.polling_rounds = 0;
   }
+  end_quiet();
   core_.tell(BlockStarted{*this});
+}
+
+void Block::end_quiet() {
+  for (const Region& region : shared) region.end_quiet();
 }
 
 Block::Outcome Block::run() {
@@ -86,6 +92,7 @@ Block::Outcome Block::run() {
       break_deadlock();
     }
   }
+  end_quiet();  // or the next block would take shortcuts to this one's memory
   return outcome;
 }
 
@@ -172,6 +179,7 @@ void Block::release_if_complete(unsigned number) {
     if (arrived < barrier.expected) return;
   }
   if (barrier.expected == 0) ++barriers_passed;
+  end_quiet();
   core_.tell(BarrierReleased{*this, barrier});
   for (Warp& warp : warps_) {
     for (std::size_t i = warp.paths.size(); i-- > 0;) {

@@ -53,6 +53,7 @@ class Block {
 
  private:
   void prepare();
+  void end_quiet();
   void release_if_complete(unsigned number);
   bool wake_yielded();
   void break_deadlock();

@@ -16,7 +16,7 @@ Frame& push_frame(Warp& warp, const Function& function, Frame* caller, LaneMask 
   frame.caller = caller;
   frame.lanes = lanes;
   const std::size_t local_bytes = std::size_t{function.local_bytes} * kLanes;
-  const std::size_t rows = function.rows + local_bytes / sizeof(Row) + 1;
+  const std::size_t rows = Frame::kScratchRows + function.rows + local_bytes / sizeof(Row) + 1;
   frame.depth = caller != nullptr ? caller->depth + 1 : 0;
   frame.first_local = caller != nullptr ? caller->first_local + caller->function->locals.size() : 0;
   frame.stack_bytes = rows * sizeof(Row) + (caller != nullptr ? caller->stack_bytes : 0);

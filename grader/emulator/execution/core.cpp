@@ -43,6 +43,7 @@ void Core::start_launch(const Grid& grid, bool as_helper) {
   result = {};
   shapes.resize(program->sites.size());
   for (Shape& shape : shapes) shape.known = false;
+  shortcuts.resize(std::max(shortcuts.size(), shapes.size()));
 
   blocks_in_grid = std::uint64_t{launch->grid[0]} * launch->grid[1] * launch->grid[2];
   threads_per_block = launch->block[0] * launch->block[1] * launch->block[2];
@@ -64,7 +65,12 @@ void Core::start_launch(const Grid& grid, bool as_helper) {
   tell(LaunchStarted{});
 }
 
+void Core::close_shortcuts() {
+  for (Shortcut& shortcut : std::span(shortcuts).first(shapes.size())) shortcut.close(*this);
+}
+
 void Core::end_launch() {
+  close_shortcuts();
   tell(LaunchEnded{});
   regions.forget_all();
   frames.take_all_back(kFramesKept);

@@ -11,7 +11,7 @@
 #include "emulator/execution/launch.hpp"
 #include "emulator/execution/reductions.hpp"
 #include "emulator/execution/region.hpp"
-#include "emulator/execution/shape.hpp"
+#include "emulator/execution/shortcut.hpp"
 
 namespace warplab::emulator {
 
@@ -69,6 +69,8 @@ inline constexpr std::uint64_t kEdgeBlocks = 3;
 
 struct Core : Grid {
   void start_launch(const Grid& grid, bool as_helper);
+  // Brings the observers up to date.
+  void close_shortcuts();
   void end_launch();
   Block& start_block(std::uint64_t turn);
   void finish_block(Block& block, bool was_alone);
@@ -93,8 +95,9 @@ struct Core : Grid {
   unsigned threads_per_block = 0;
   std::array<std::vector<std::uint32_t>, 3> thread_positions;  // x, y and z, by thread
   std::array<std::uint32_t, 3> positions_for{};
-  std::vector<Shape> shapes;  // by site
-  Region local_region;        // of the request being served
+  std::vector<Shape> shapes;        // by site
+  std::vector<Shortcut> shortcuts;  // likewise
+  Region local_region;              // of the request being served
   Region parameters;
   std::vector<std::byte> parameter_bytes;
 

@@ -42,6 +42,20 @@ struct Loaded {
   Warp& warp;
   const Request& request;
 };
+// Instead of Loaded, for most loads from a quiet region. Of several in a row, only the last is
+// told.
+struct LoadedQuietly {
+  Warp& warp;
+  const Instruction& instruction;
+};
+// An observer that needs to see each load from the region sets `granted` to false.
+struct QuietAsked {
+  const Region& region;
+  bool& granted;
+};
+struct QuietBegan {
+  const Region& region;
+};
 // These two come before memory changes. `values` are those of all lanes, side by side.
 template <unsigned Width>
 struct Storing {
@@ -66,6 +80,11 @@ struct LaunchStarted {};
 struct LaunchEnded {};
 struct RegionOpened {
   const Region& region;
+};
+// That many quiet loads were like this one, and like an earlier Loaded of the same instruction.
+struct LoadedAgain {
+  const Request& request;
+  std::uint64_t times;
 };
 struct BlockStarted {
   Block& block;
@@ -162,10 +181,10 @@ struct Problem {
   std::string_view text;
 };
 
-using Event = std::variant<LaunchStarted, LaunchEnded, RegionOpened, BlockStarted, BlockRuns,
-                           BlockFinished, FrameEntered, ValuePassed, Deciding, PrintfReads,
-                           CollectiveDone, LanesSynced, Fenced, BarrierReached, BarrierReleased,
-                           ThreadsExit, CopiesCommitted, CopiesAwaited, Problem>;
+using Event = std::variant<LaunchStarted, LaunchEnded, RegionOpened, LoadedAgain, BlockStarted,
+                           BlockRuns, BlockFinished, FrameEntered, ValuePassed, Deciding,
+                           PrintfReads, CollectiveDone, LanesSynced, Fenced, BarrierReached,
+                           BarrierReleased, ThreadsExit, CopiesCommitted, CopiesAwaited, Problem>;
 
 class Listener {
  public:

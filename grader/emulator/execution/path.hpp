@@ -106,6 +106,9 @@ void run_path(Warp& warp, std::uint32_t start, std::uint32_t rival_rank) {
   Core& core = *warp.core;
   const Instruction* code = core.program->code.data();
   const Segment* segments = core.program->segments.data();
+  const Step* steps = core.program->steps.data();
+  std::byte* registers = warp.frame->registers();
+  const bool others_wait = warp.active != warp.live;
   Heard& observers = observers_of<Heard>(warp);
   std::uint64_t& work = warp.block->work;
   const std::uint64_t work_limit = core.launch->work_limit;
@@ -116,14 +119,13 @@ void run_path(Warp& warp, std::uint32_t start, std::uint32_t rival_rank) {
     const Instruction* last = code + segment.end;
     observers.tell(SegmentStarted{warp, index, segment});
     work += segment.work;
-    for (const Instruction* instruction = code + segment.first; instruction != last;
-         ++instruction) {
-      if (warp.watched || instruction->guard) [[unlikely]] {
-        execute_carefully<Heard>(warp, *instruction);
-      } else {
-        instruction->execute(warp, *instruction);
-      }
+    const Instruction* watched = code + segment.first;
+    if (!warp.watched) [[likely]] {
+      const Step* step = steps + segment.first_steps[others_wait ? 1 : 0];
+      watched = step->run(step, registers, warp);
     }
+    for (; watched != nullptr && watched != last; ++watched)
+      execute_carefully<Heard>(warp, *watched);
     const Edge* edge = segment.control == Control::kNone
                            ? &segment.next
                            : follow_control<Heard>(warp, segment, *last, index);

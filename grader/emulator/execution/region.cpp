@@ -29,12 +29,14 @@ const Region* GlobalRegions::look_up(Address address) {
     region.stand_in = allocation->stand_in.get();
     if (core_.is_sample()) allocation->data_storage.expect_sparse_use();
     if (core_.is_sample() && region.stand_in != nullptr) region.stand_in->expect_sparse_use();
+    region.end_quiet();
     core_.tell(RegionOpened{region});
   }
   return recent_[slot_of(address) % recent_.size()] = &region;
 }
 
 void GlobalRegions::forget(const Allocation& allocation) {
+  core_.close_shortcuts();
   recent_ = {};
   regions_.erase(&allocation);
 }

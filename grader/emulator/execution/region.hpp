@@ -31,6 +31,16 @@ struct Region {
   Frame* frame = nullptr;            // local: `data` is lane 0's
   std::uint32_t lane_stride = 0;
 
+  // Observers that have agreed need not see its loads, until it is written or, if it is shared
+  // memory, until the next barrier. To agree they may look at all of it, so they are asked seldom.
+  static constexpr std::size_t kBytesWorthALoad = 4096;
+  mutable bool is_quiet = false;
+  mutable std::uint64_t loads_before_asking = 0;
+
+  void end_quiet() const {
+    is_quiet = false;
+    loads_before_asking = size / kBytesWorthALoad;
+  }
   bool holds(Address address, std::size_t bytes) const {
     return address - begin < size && bytes <= size - (address - begin);
   }

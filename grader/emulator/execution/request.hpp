@@ -14,6 +14,7 @@ struct Request {
   LaneMask follows;  // as in the shape, but among these lanes only
   LaneMask repeats;
   bool continued;  // other lanes of the instruction have reached another region of this space
+  bool has_all_in_region;  // also the lanes that are not active
 
   Address address(unsigned lane) const { return start + shape->steps[lane]; }
   std::size_t offset(unsigned lane) const { return address(lane) - region->origin; }
@@ -141,10 +142,11 @@ LaneMask for_each_request(Warp& warp, const Instruction& instruction, unsigned w
     Request request{&instruction, region, &shape, start,
                     rest,         0,      0,      (spaces_seen & space_bit) != 0};
     spaces_seen |= space_bit;
-    const bool ends_suffice = rest == warp.active && shape.aligned && (start & (width - 1)) == 0 &&
-                              region->holds(start + shape.lowest, width) &&
-                              region->holds(start + shape.highest, width);
-    if (!ends_suffice) check_each_lane(warp, request, width);
+    request.has_all_in_region =
+        rest == warp.active && shape.aligned && (start & (width - 1)) == 0 &&
+        region->holds(start + shape.lowest, width) && region->holds(start + shape.highest, width);
+    if (!request.has_all_in_region) check_each_lane(warp, request, width);
+    if (instruction.access.kind != Access::kLoad) region->end_quiet();
     const LaneMask pairs = region->frame == nullptr ? request.lanes & request.lanes << 1 : 0;
     request.follows = shape.follows & pairs;
     request.repeats = shape.repeats & pairs;

@@ -24,14 +24,18 @@ struct alignas(64) Shape {
 
   // `bases` are the values of the address register.
   template <class Base>
-  void match(const Base* bases, Base first, unsigned width) {
+  bool is_of(const Base* bases, Base first) const {
     Base difference = 0;
-#pragma GCC unroll 8
     for (unsigned lane = 0; lane < kLanes; ++lane) {
       difference |= (bases[lane] - first) ^
                     static_cast<Base>(sizeof(Base) == 4 ? short_steps[lane] : steps[lane]);
     }
-    if (difference == 0 && known) return;
+    return difference == 0;
+  }
+
+  template <class Base>
+  void match(const Base* bases, Base first, unsigned width) {
+    if (known && is_of(bases, first)) return;
 #pragma GCC ivdep
     for (unsigned lane = 0; lane < kLanes; ++lane) {
       steps[lane] = static_cast<std::make_signed_t<Base>>(bases[lane] - first);

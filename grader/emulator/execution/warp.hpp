@@ -11,9 +11,14 @@ namespace warplab::emulator {
 
 class Block;
 struct Core;
+struct Shortcut;
 
 // One call of a function, by the lanes that made it together.
 struct Frame {
+  // From the registers, for a result of which only some lanes are kept.
+  static constexpr std::int32_t kScratchRows = 2;
+  static constexpr std::int32_t kScratchOffset = -kScratchRows * std::int32_t{sizeof(Row)};
+
   std::uint32_t slot = 0;
   const Function* function = nullptr;
   Frame* caller = nullptr;
@@ -22,10 +27,10 @@ struct Frame {
   std::uint32_t depth = 0;
   std::uint32_t first_local = 0;  // its first local variable's place in the local window
   std::size_t stack_bytes = 0;    // with all its callers
-  std::vector<Row> storage;       // the registers, then each lane's local memory
+  std::vector<Row> storage;       // the scratch rows, the registers, then each lane's local memory
   std::vector<WatchedLoop> loops;
 
-  std::byte* registers() { return reinterpret_cast<std::byte*>(storage.data()); }
+  std::byte* registers() { return reinterpret_cast<std::byte*>(storage.data() + kScratchRows); }
   std::byte* locals() { return registers() + function->rows * sizeof(Row); }
   std::uint32_t local_offset(unsigned lane, std::uint64_t offset) const {
     return lane * function->local_bytes + offset;
@@ -58,6 +63,7 @@ struct Warp {
   Frame* frame = nullptr;
 
   Core* core = nullptr;
+  Shortcut* shortcuts = nullptr;  // the core's
   Block* block = nullptr;
   unsigned index = 0;
   LaneMask live = 0;  // lanes that have not exited
@@ -84,8 +90,7 @@ struct Warp {
     if (operand.bytes == 4) at<std::uint32_t>(operand)[lane] = static_cast<std::uint32_t>(bits);
   }
   LaneMask lanes_true(const Operand& predicate) const {
-    const auto* values = at<std::uint32_t>(predicate);
-    return lanes_where([&](unsigned lane) { return values[lane] != 0; });
+    return true_lanes(at<std::uint32_t>(predicate));
   }
   unsigned thread(unsigned lane) const { return index * kLanes + lane; }
   void poll(std::uint64_t seen) { polled = (polled ^ seen) * 0x9e3779b97f4a7c15 + 1; }

@@ -1,3 +1,5 @@
+#include <functional>
+
 #include "emulator/instructions/numbers.hpp"
 
 namespace warplab::emulator {
@@ -5,8 +7,27 @@ namespace {
 
 constexpr Type kFlag = kTypeOf<bool>;
 
-// One handler serves every comparison of a type: the third source says what it accepts.
-Operation comparison_of(Decoder& d, Type type) {
+template <class T, class Test>
+Operation test_of() {
+  return lanewise([](T a, T b) -> u32 { return Test{}(a, b) ? 1 : 0; });
+}
+
+// The third source says what it accepts. The usual comparisons have quicker handlers of their own.
+Operation comparison_of(Decoder& d, Type type, u32 accepted) {
+  if (type.bytes == 4 && (accepted <= (kGreater | kEqual))) {
+    return d.for_type<s32, u32, float>(type, [&]<class T>(T) {
+      struct Differ {
+        bool operator()(T a, T b) const { return (a < b) | (a > b); }
+      };
+      const Operation tests[] = {test_of<T, std::less<>>(),
+                                 test_of<T, std::equal_to<>>(),
+                                 test_of<T, std::less_equal<>>(),
+                                 test_of<T, std::greater<>>(),
+                                 test_of<T, Differ>(),
+                                 test_of<T, std::greater_equal<>>()};
+      return tests[accepted - 1];
+    });
+  }
   return d.for_type<s32, u32, s64, u64, float, double, s16, u16>(type, []<class T>(T) {
     return lanewise([](T a, T b, u32 accepted) -> u32 {
       if constexpr (std::is_integral_v<T>) {
@@ -41,7 +62,7 @@ Operand half_as_float(Decoder& d, const Operand& pair, Type::Kind kind, unsigned
 // The predicates of set and setp: a second one for a pair of halves, or else when it is wanted, the
 // complement of the first.
 std::vector<Operand> compare(Decoder& d, Type type, bool wants_complement) {
-  const Operand accepted = d.constant(accepted_outcomes(d));
+  const u32 accepted = accepted_outcomes(d);
   const int combination = d.choose({"and", "or", "xor"});
   const bool flush = d.has("ftz");
   std::vector<Operand> predicates;
@@ -51,8 +72,8 @@ std::vector<Operand> compare(Decoder& d, Type type, bool wants_complement) {
       if (type.is_half()) operand = half_as_float(d, operand, type.kind, which, flush);
       if (flush && type == kTypeOf<float>) operand = flush_denormal(d, operand);
     }
-    predicates.push_back(d.apply(comparison_of(d, type.is_half() ? kTypeOf<float> : type),
-                                 {in[0], in[1], accepted}));
+    predicates.push_back(d.apply(comparison_of(d, type.is_half() ? kTypeOf<float> : type, accepted),
+                                 {in[0], in[1], d.constant(accepted)}));
   }
   if (wants_complement && predicates.size() == 1) {
     predicates.push_back(d.apply(lanewise([](u32 a) { return a ^ 1; }), {predicates[0]}));
@@ -77,7 +98,7 @@ void set_value(Decoder& d) {
   if (type.is_half()) truth = to_16_bits(1, type.kind);
   const Operand upper = predicates.size() == 2 ? predicates[1] : d.constant(0);
   d.finish_with(
-      d.apply(lane_by_lane([](u32 low, u32 high, u32 one) { return (low | high << 16) * one; }),
+      d.apply(lanewise([](u32 low, u32 high, u32 one) { return (low | high << 16) * one; }),
               {predicates[0], upper, d.constant(truth)}),
       type);
 }
@@ -104,9 +125,9 @@ u32 accepted_outcomes(Decoder& decoder) {
 
 Operand combine_predicate(Decoder& decoder, int combination, const Operand& predicate) {
   if (combination < 0) return predicate;
-  const Operation operations[] = {lane_by_lane([](u32 a, u32 b) { return a & b; }),
-                                  lane_by_lane([](u32 a, u32 b) { return a | b; }),
-                                  lane_by_lane([](u32 a, u32 b) { return a ^ b; })};
+  const Operation operations[] = {lanewise([](u32 a, u32 b) { return a & b; }),
+                                  lanewise([](u32 a, u32 b) { return a | b; }),
+                                  lanewise([](u32 a, u32 b) { return a ^ b; })};
   static constexpr Flow kFlows[] = {Flow::kBoth, Flow::kEither, Flow::kCompute};
   return decoder.apply(operations[combination], {predicate, decoder.source(3, kFlag)},
                        kFlows[combination]);
@@ -120,7 +141,7 @@ void add_comparison_instructions(InstructionTable& table) {
     const Type type = d.type(1);
     Operand tested = d.source(3, type);
     if (d.has("ftz")) tested = flush_denormal(d, tested);
-    select(d, d.apply(comparison_of(d, type),
+    select(d, d.apply(comparison_of(d, type, kGreater | kEqual),
                       {tested, d.constant(0, type.bytes), d.constant(kGreater | kEqual)}));
   };
 }

@@ -62,17 +62,12 @@ Operand integer_to_float(Decoder& d, Operand value, Type to, Type from, Rounding
         {extend_to_64_bits(d, value, from), d.constant(from.kind == Type::kSigned ? 1 : 0)});
   }
   from.bytes = value.bytes;
-  value =
-      d.apply(d.for_type<float, double>(to,
-                                        [&]<class Real>(Real) {
-                                          if (from == kTypeOf<s32>)
-                                            return lanewise([](s32 a) -> Real { return a; });
-                                          return d.for_type<u32, s64, u64>(from, []<class T>(T) {
-                                            return lane_by_lane([](T a) -> Real { return a; });
-                                          });
-                                        }),
-              {value});
-  d.round_last(rounding);
+  const Operation convert = d.for_type<float, double>(to, [&]<class Real>(Real) {
+    return d.for_type<s32, u32, s64, u64>(
+        from, []<class T>(T) { return lanewise([](T a) -> Real { return a; }); });
+  });
+  value = d.apply(convert, {value});
+  d.last().rounding = rounding;
   return value;
 }
 
@@ -91,25 +86,28 @@ Operand round_to_whole(Decoder& d, const Operand& value, Type type, int mode) {
 }
 
 // What is out of range is clamped. NaN gives 0, or only the top bit where 64 bits are involved.
+template <class Real, class T>
+T clamped_integer(Real a) {
+  using Limits = std::numeric_limits<T>;
+  constexpr T kForNan = sizeof(T) == 8 || sizeof(Real) == 8 ? T(u64{1} << (8 * sizeof(T) - 1)) : 0;
+  const bool is_low = a <= static_cast<Real>(Limits::min());
+  const bool is_high = a >= static_cast<Real>(Limits::max());
+  const auto inside = static_cast<T>(is_low | is_high | (a != a) ? 0 : a);
+  return a != a ? kForNan : is_low ? Limits::min() : is_high ? Limits::max() : inside;
+}
+
 Operand float_to_integer(Decoder& d, const Operand& value, Type to, Type from) {
-  return d.apply(d.for_type<float, double>(from,
-                                           [&]<class Real>(Real) {
-                                             return for_any_integer(d, to, []<class T>(T) {
-                                               return lane_by_lane([](Real a) -> T {
-                                                 using Limits = std::numeric_limits<T>;
-                                                 if (std::isnan(a))
-                                                   return sizeof(T) == 8 || sizeof(Real) == 8
-                                                              ? T(u64{1} << (8 * sizeof(T) - 1))
-                                                              : 0;
-                                                 if (a <= static_cast<Real>(Limits::min()))
-                                                   return Limits::min();
-                                                 return a >= static_cast<Real>(Limits::max())
-                                                            ? Limits::max()
-                                                            : static_cast<T>(a);
-                                               });
-                                             });
-                                           }),
-                 {value});
+  const Operation convert = d.for_type<float, double>(from, [&]<class Real>(Real) {
+    return for_any_integer(d, to, []<class T>(T) {
+      const auto clamp = [](Real a) { return clamped_integer<Real, T>(a); };
+      if constexpr (sizeof(T) == 4) {
+        return lanewise(clamp);
+      } else {
+        return lane_by_lane(clamp);
+      }
+    });
+  });
+  return d.apply(convert, {value});
 }
 
 Operand to_double(Decoder& d, const Operand& value) {
@@ -174,7 +172,7 @@ void convert(Decoder& d) {
     value = to_double(d, value);
   } else if (value.bytes == 8) {
     value = d.apply(lanewise([](double a) -> float { return a; }), {value});
-    d.round_last(rounding);
+    d.last().rounding = rounding;
     if (flush) value = flush_denormal(d, value);
   }
   d.finish_with(value, to);

@@ -3,10 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cfenv>
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
 
 #include "emulator/execution/core.hpp"
 
@@ -48,40 +44,12 @@ void refuse_to_run(Warp& warp, const Instruction& instruction) {
                    .text = warp.core->program->refusals[instruction.immediate]});
 }
 
-void set_rounding(int mode) {
-#ifdef __x86_64__
-  // fesetround also sets the x87 unit, which takes 50 times as long. Flags that are set stay cheap.
-  _mm_setcsr(_MM_MASK_MASK | _MM_EXCEPT_MASK | mode << 3);
-#else
-  std::fesetround(mode);
-#endif
-}
-
-void run_rounded(Warp& warp, const Instruction& instruction) {
-  set_rounding(static_cast<int>(instruction.mode));
-  instruction.helper_as<Handler>()(warp, instruction);
-  set_rounding(FE_TONEAREST);
-}
-
 void local_address(Warp& warp, const Instruction& instruction) {
   const Address start = slot_start(warp.frame->first_local + instruction.immediate);
   write_lanes<Address>(warp, instruction, [&](unsigned) { return kLocalWindow.base + start; });
 }
 
-void commit_active(const Warp& warp, const Operand& result, const void* values) {
-  if (result.bytes == 8) {
-    copy_lanes(warp.at<u64>(result), static_cast<const u64*>(values), warp.active);
-  } else {
-    copy_lanes(warp.at<u32>(result), static_cast<const u32*>(values), warp.active);
-  }
-}
-
 }  // namespace
-
-void commit(const Warp& warp, const Operand& result, const void* values) {
-  static const auto variant = vectorized<commit_active>();
-  variant(warp, result, values);
-}
 
 Decoder::Decoder(FunctionBuilder& builder, const ptx::Statement& statement)
     : builder(builder),
@@ -234,9 +202,12 @@ Operand Decoder::result(const ptx::Value& value, Type type) {
       .from;
 }
 
-Instruction& Decoder::emit(Handler handler, std::initializer_list<Operand> results,
+Instruction& Decoder::emit(Handlers handler, std::initializer_list<Operand> results,
                            std::initializer_list<Operand> sources, Flow flow) {
-  Instruction instruction{.execute = handler, .flow = flow};
+  Instruction instruction{.execute = handler.execute,
+                          .step = handler.step,
+                          .step_is_wide = handler.step_is_wide,
+                          .flow = flow};
   std::copy(results.begin(), results.end(), instruction.out.begin());
   std::copy(sources.begin(), sources.end(), instruction.in.begin());
   instruction.line = builder.owner().line_index(statement.origin);
@@ -281,13 +252,6 @@ void Decoder::copy(const Operand& to, const Operand& from) {
   const Operation same =
       to.bytes == 8 ? lanewise([](u64 a) { return a; }) : lanewise([](u32 a) { return a; });
   emit(same.handler, {to}, {from}, Flow::kCopy).is_move = to.bytes == from.bytes;
-}
-
-void Decoder::round_last(Rounding mode) {
-  static constexpr int kModes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-  if (mode == Rounding::kNearest) return;
-  last().set_helper(std::exchange(last().execute, run_rounded));
-  last().mode = kModes[static_cast<int>(mode)];
 }
 
 }  // namespace warplab::emulator

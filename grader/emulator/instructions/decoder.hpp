@@ -29,8 +29,6 @@ void add_control_instructions(InstructionTable& table);
 void add_float_instructions(InstructionTable& table);
 void add_half_instructions(InstructionTable& table);
 
-enum class Rounding : std::uint8_t { kNearest, kZero, kDown, kUp };
-
 class Decoder {
  public:
   Decoder(FunctionBuilder& builder, const ptx::Statement& statement);
@@ -81,7 +79,7 @@ class Decoder {
   Operand base_of(const ptx::Value& value);
 
   // Instructions. A reference lasts until the next one is emitted.
-  Instruction& emit(Handler handler, std::initializer_list<Operand> results,
+  Instruction& emit(Handlers handler, std::initializer_list<Operand> results,
                     std::initializer_list<Operand> sources, Flow flow = Flow::kCompute);
   // A step on the way: its result is a new register.
   Operand apply(const Operation& operation, std::initializer_list<Operand> sources,
@@ -91,8 +89,6 @@ class Decoder {
   // Makes the last step write operand 0 instead of `value`, its new register.
   void finish_with(const Operand& value, Type type);
   void copy(const Operand& to, const Operand& from);
-  // Makes the last instruction run in that rounding mode of the host's.
-  void round_last(Rounding mode);
   Instruction& last() { return program.code.back(); }
 
   FunctionBuilder& builder;

@@ -1,7 +1,8 @@
-// Approximate instructions are computed exactly and rounded, which is within their stated error.
+// Approximate instructions are within their stated error, but may differ from a card's last bits.
 #include <cfloat>
 #include <functional>
 
+#include "emulator/instructions/approximations.hpp"
 #include "emulator/instructions/numbers.hpp"
 
 namespace warplab::emulator {
@@ -15,7 +16,7 @@ Operand flush_product(Decoder& d, const Operation& operation, std::array<Operand
     in[i] = d.apply(lanewise([](float a) { return 2 * a; }), {in[i]});
   }
   const Operand twice = d.apply(operation, {in[0], in[1], in[2]});
-  d.round_last(rounding);
+  d.last().rounding = rounding;
   return d.apply(lanewise([](float a, float doubled) {
                    return std::abs(doubled) < 2 * FLT_MIN ? std::copysign(0.0F, a)
                                                           : without_denormal(a);
@@ -37,7 +38,7 @@ void compute_float(Decoder& d, const Operation& operation, bool slow = false, bo
   }
   Operand value = d.apply(operation, {in[0], in[1], in[2]});
   const Rounding rounding = d.rounding();
-  d.round_last(rounding);
+  d.last().rounding = rounding;
   if (flush)
     value = scales ? flush_product(d, operation, in, rounding, value) : flush_denormal(d, value);
   if (d.has("sat")) value = saturate(d, value, type);
@@ -70,13 +71,13 @@ void minimum_or_maximum(Decoder& d) {
   }));
 }
 
-template <double (*Exact)(double)>
+template <float (*Function)(float)>
 void approximate(Decoder& d) {
   d.require(d.has("approx") && d.type().bytes == 4);
-  compute_float(
-      d, lane_by_lane([](float a) { return canonical(static_cast<float>(Exact(double{a}))); }),
-      true);
+  compute_float(d, lanewise([](float a) { return canonical(Function(a)); }), true);
 }
+
+float hyperbolic_tangent(float a) { return static_cast<float>(std::tanh(double{a})); }
 
 // The .approx.ftz.f64 forms see and give only the upper half of a double.
 double upper_half(double value) {
@@ -102,7 +103,7 @@ void reciprocal_root(Decoder& d) {
       d,
       rough ? lane_by_lane([](double a) { return upper_half(1 / std::sqrt(upper_half(a))); })
             : d.for_float([]<class T>(T) {
-                return lanewise([](T a) { return canonical(T(1 / std::sqrt(double{a}))); });
+                return lanewise([](T a) { return canonical(1 / std::sqrt(a)); });
               }),
       true);
 }
@@ -174,11 +175,11 @@ void add_float_instructions(InstructionTable& table) {
   };
   table["rcp"] = reciprocal;
   table["rsqrt"] = reciprocal_root;
-  table["sin"] = approximate<std::sin>;
-  table["cos"] = approximate<std::cos>;
-  table["lg2"] = approximate<std::log2>;
-  table["ex2"] = approximate<std::exp2>;
-  table["tanh"] = approximate<std::tanh>;
+  table["sin"] = approximate<sine_of<0>>;
+  table["cos"] = approximate<sine_of<1>>;
+  table["lg2"] = approximate<logarithm_of>;
+  table["ex2"] = approximate<power_of_two>;
+  table["tanh"] = approximate<hyperbolic_tangent>;
   table["testp"] = test_class;
 }
 

@@ -79,7 +79,7 @@ Operation product(Decoder& d, int part) {
         d.type(), []<class T>(T) { return lanewise([](T a, T b) { return Twice<T>{a} * b; }); });
   }
   return d.for_integer([]<class T>(T) {
-    return lane_by_lane([](T a, T b) -> T { return Twice<T>{a} * b >> 8 * sizeof(T); });
+    return lanewise([](T a, T b) -> T { return Twice<T>{a} * b >> 8 * sizeof(T); });
   });
 }
 
@@ -119,11 +119,21 @@ template <bool Remainder>
 void divide(Decoder& d) {
   d.cost = Cost::kSlow;
   d.compute(d.for_integer([]<class T>(T) {
-    return lane_by_lane([](T a, T b) -> T {
-      if (b == 0) return ~T{};
-      if (std::is_signed_v<T> && b == T(-1)) return Remainder ? 0 : negative_of(a);
-      return Remainder ? a % b : a / b;
-    });
+    const auto result = [](T a, T b) -> T {
+      // These two would trap, or overflow.
+      const bool negates = std::is_signed_v<T> && b == T(-1);
+      const T safe = b == 0 || negates ? 1 : b;
+      // Vector units divide only floats. Doubles are exact enough for up to 32 bits.
+      using Number = std::conditional_t<sizeof(T) == 8, T, double>;
+      const auto quotient = static_cast<T>(static_cast<Number>(a) / static_cast<Number>(safe));
+      if (Remainder) return b == 0 ? ~T{} : a - quotient * safe;
+      return b == 0 ? ~T{} : negates ? negative_of(a) : quotient;
+    };
+    if constexpr (sizeof(T) == 8) {
+      return lane_by_lane(result);
+    } else {
+      return lanewise(result);
+    }
   }));
 }
 
@@ -175,7 +185,7 @@ void add_integer_instructions(InstructionTable& table) {
   };
   table["abs"] = [](Decoder& d) {
     d.compute(d.for_type<s32, s64, s16>(d.type(), []<class T>(T) {
-      return lane_by_lane([](T a) -> T { return a < 0 ? negative_of(a) : a; });
+      return lanewise([](T a) -> T { return a < 0 ? negative_of(a) : a; });
     }));
   };
   table["min"] = [](Decoder& d) {

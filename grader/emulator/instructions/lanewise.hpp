@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "emulator/execution/warp.hpp"
+#include "emulator/execution/steps.hpp"
 
 namespace warplab::emulator {
 
@@ -30,15 +30,23 @@ inline constexpr Type kTypeOf{std::is_same_v<T, bool>       ? Type::kPredicate
 template <class T>
 using Held = std::conditional_t<(sizeof(T) < 4), u32, T>;
 
+// As in Instruction.
+struct Handlers {
+  Handlers(Handler execute = nullptr) : execute(execute) {}
+  Handlers(StepHandler step, bool is_wide)
+      : execute(run_as_step), step(step), step_is_wide(is_wide) {}
+
+  Handler execute;
+  StepHandler step = nullptr;
+  bool step_is_wide = false;
+};
+
 struct Operation {
-  Handler handler = nullptr;
+  Handlers handler;
   Type result;
   std::array<Type, 4> sources{};
   unsigned source_count = 0;
 };
-
-// Copies the active lanes of `values` into a register.
-[[gnu::noinline]] void commit(const Warp& warp, const Operand& result, const void* values);
 
 // Sets the active lanes of the instruction's result to `value(lane)`.
 template <class T, class Value>
@@ -46,7 +54,6 @@ void write_lanes(Warp& warp, const Instruction& instruction, Value value) {
   const bool whole = (warp.active | instruction.spare_lanes) == kAllLanes;
   T* results = whole ? warp.at<T>(instruction.out[0]) : reinterpret_cast<T*>(warp.scratch.data());
 #pragma GCC ivdep
-#pragma GCC unroll 4
   for (unsigned lane = 0; lane < kLanes; ++lane) results[lane] = value(lane);
   if (!whole) commit(warp, instruction.out[0], results);
 }
@@ -58,29 +65,29 @@ template <class Function, class Result, class... Sources>
 struct Lanewise<Function, Result (Function::*)(Sources...) const> {
   using Indices = std::index_sequence_for<Sources...>;
 
-  template <std::size_t... Index>
-  static Held<Result> in_lane(const void* const* sources, unsigned lane,
-                              std::index_sequence<Index...>) {
-    return Function{}(
-        static_cast<Sources>(static_cast<const Held<Sources>*>(sources[Index])[lane])...);
+  template <bool ActiveOnly, std::size_t... Index>
+  static void run_with(const Step& step, std::byte* registers, LaneMask active,
+                       std::index_sequence<Index...>) {
+    auto* results = reinterpret_cast<Held<Result>*>(registers + step.out);
+    [&](const Held<Sources>*... sources) {
+      if constexpr (ActiveOnly) {
+        for_each_lane(active, [&](unsigned lane) {
+          results[lane] = Function{}(static_cast<Sources>(sources[lane])...);
+        });
+      } else {
+#pragma GCC ivdep
+        for (unsigned lane = 0; lane < kLanes; ++lane)
+          results[lane] = Function{}(static_cast<Sources>(sources[lane])...);
+      }
+    }(step.source<Held<Sources>>(Index, registers)...);
   }
 
   template <bool ActiveOnly>
-  static void run(Warp& warp, const Instruction& instruction) {
-    const void* sources[sizeof...(Sources)];
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < sizeof...(Sources); ++i)
-      sources[i] = warp.at<void>(instruction.in[i]);
-    const auto value = [&](unsigned lane) { return in_lane(sources, lane, Indices{}); };
-    if constexpr (ActiveOnly) {
-      auto* results = warp.at<Held<Result>>(instruction.out[0]);
-      for_each_lane(warp.active, [&](unsigned lane) { results[lane] = value(lane); });
-    } else {
-      write_lanes<Held<Result>>(warp, instruction, value);
-    }
+  static void run(const Step& step, std::byte* registers, Warp& warp) {
+    run_with<ActiveOnly>(step, registers, warp.active, Indices{});
   }
 
-  static Operation with(Handler handler) {
+  static Operation with(Handlers handler) {
     return {handler, kTypeOf<Result>, {kTypeOf<Sources>...}, sizeof...(Sources)};
   }
 };
@@ -88,13 +95,13 @@ struct Lanewise<Function, Result (Function::*)(Sources...) const> {
 // For what vector units do well. Inactive lanes are computed too, from arbitrary values.
 template <class Function>
 Operation lanewise(Function) {
-  return Lanewise<Function>::with(vectorized<Lanewise<Function>::template run<false>>());
+  return Lanewise<Function>::with({step_of<Lanewise<Function>::template run<false>>(), true});
 }
 
 // For what is slow or rare.
 template <class Function>
 Operation lane_by_lane(Function) {
-  return Lanewise<Function>::with(Lanewise<Function>::template run<true>);
+  return Lanewise<Function>::with({plain_step<Lanewise<Function>::template run<true>>, false});
 }
 
 }  // namespace warplab::emulator

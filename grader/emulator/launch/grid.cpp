@@ -20,6 +20,7 @@ LaunchResult GridRunner::run(const Grid& grid) {
   first_.start_launch(grid, false);
   try {
     const std::uint64_t blocks_run = run_blocks();
+    first_.close_shortcuts();
     std::uint64_t& hottest = first_.result.run.hottest_atomic;
     hottest = std::max(hottest, first_.observers.get<Races>().hottest_atomic());
     first_.observers.get<Counter>().summarize(blocks_run, first_.result.run);

@@ -12,6 +12,7 @@ namespace warplab::emulator {
 namespace {
 
 constexpr unsigned kMostCores = 16;
+constexpr unsigned kMostAttempts = 3;
 constexpr std::uint64_t kWorkWorthThreads = 200'000;
 constexpr std::uint64_t kChunksPerCore = 16;
 constexpr std::uint64_t kWorkWorthDeferring = 32;  // for each atomic
@@ -117,6 +118,13 @@ bool Helpers::are_worthwhile(const Core& first, std::uint64_t done, std::uint64_
 }
 
 bool Helpers::try_to_finish(ObservedCore& first, std::uint64_t done) {
+  Outcome outcome = kLearned;
+  for (unsigned i = 0; i < kMostAttempts && outcome == kLearned; ++i)
+    outcome = attempt(first, done);
+  return outcome == kFinished;
+}
+
+Helpers::Outcome Helpers::attempt(ObservedCore& first, std::uint64_t done) {
   while (helpers_.size() < cores_) helpers_.push_back(std::make_unique<ObservedCore>());
   Attempt attempt(done, first.blocks_in_grid, cores_);
   std::vector<const Races*> everyone{&first.observers.get<Races>()};
@@ -142,6 +150,7 @@ bool Helpers::try_to_finish(ObservedCore& first, std::uint64_t done) {
   if (hottest) {
     first.result.run.hottest_atomic = *hottest;
     for (const auto& core : helpers_) {
+      core->close_shortcuts();
       first.observers.get<Counter>().add(core->observers.get<Counter>());
       first.observers.get<TouchedBytes>().add(core->observers.get<TouchedBytes>());
     }
@@ -151,8 +160,12 @@ bool Helpers::try_to_finish(ObservedCore& first, std::uint64_t done) {
   } else {
     attempt.undo.restore();
   }
-  for (const auto& core : helpers_) core->end_launch();
-  return hottest.has_value();
+  bool has_learned = false;
+  for (const auto& core : helpers_) {
+    has_learned |= first.observers.get<Races>().learn_from(core->observers.get<Races>());
+    core->end_launch();
+  }
+  return hottest ? kFinished : has_learned ? kLearned : kFailed;
 }
 
 }  // namespace warplab::emulator

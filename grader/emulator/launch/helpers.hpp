@@ -23,6 +23,9 @@ class Helpers {
   bool try_to_finish(ObservedCore& first, std::uint64_t done);
 
  private:
+  enum Outcome : std::uint8_t { kFinished, kLearned, kFailed };
+  Outcome attempt(ObservedCore& first, std::uint64_t done);
+
   unsigned cores_;
   std::vector<std::unique_ptr<ObservedCore>> helpers_;
 };

@@ -20,13 +20,19 @@ void mark_bytes(ByteMask* set, std::size_t offset, std::size_t size, bool is_set
 }
 
 bool are_all_marked(const ByteMask* set, std::size_t offset, std::size_t size) {
-  for (const std::size_t end = offset + size; offset < end;) {
-    const std::size_t width =
-        offset % kWordBytes == 0 && end - offset >= kWordBytes ? kWordBytes : 1;
-    if ((~set[offset / kWordBytes] & bytes_of(offset, width)) != 0) return false;
-    offset += width;
+  const auto is_marked = [&](std::size_t byte) {
+    return (set[byte / kWordBytes] & bytes_of(byte, 1)) != 0;
+  };
+  std::size_t end = offset + size;
+  while (offset < end && offset % kWordBytes != 0) {
+    if (!is_marked(offset++)) return false;
   }
-  return true;
+  while (offset < end && end % kWordBytes != 0) {
+    if (!is_marked(--end)) return false;
+  }
+  const ByteMask* words = set + offset / kWordBytes;
+  const std::size_t count = (end - offset) / kWordBytes;
+  return count == 0 || (words[0] == kWholeWord && std::memcmp(words, words + 1, count - 1) == 0);
 }
 
 void copy_marks(ByteMask* to, std::size_t to_offset, const ByteMask* from, std::size_t from_offset,

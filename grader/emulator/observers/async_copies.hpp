@@ -29,6 +29,9 @@ class AsyncCopies {
   void on(const Updating<Width>& event) {
     if (!block_->words.empty()) check(event.warp, event.request);
   }
+  void on(const QuietAsked& event) {
+    if (event.region.space == Space::kShared && !block_->words.empty()) event.granted = false;
+  }
   void on(const CopiesCommitted& event);
   void on(const CopiesAwaited& event);
   void on(const BarrierReleased&) { publish(0, kMostThreads); }

@@ -82,12 +82,12 @@ bool is_for_the_whole_block(const Barrier& barrier) {
 
 void Barriers::on(const BlockStarted& event) {
   BlockState& block = at_slot(blocks_, event.block.slot);
-  std::fill_n(block.last_steps.begin(), event.block.warps().size(), Step{});
+  std::fill_n(block.last_steps.begin(), event.block.warps().size(), LastStep{});
   block.exits.clear();
 }
 
 void Barriers::on(const ThreadsExit& event) {
-  const Step& step = block_->last_steps[event.warp.index];
+  const LastStep& step = block_->last_steps[event.warp.index];
   std::vector<Exit>& exits = block_->exits;
   const LaneMask worked = event.warp.active & step.lanes;
   if (worked != 0 && (exits.empty() || exits.back().last_step != step.instruction)) {

@@ -19,6 +19,7 @@ class Barriers {
   void on(const LaunchStarted&) { follows_.clear(); }
   void on(const BlockStarted& event);
   void on(const BlockRuns& event) { block_ = &blocks_[event.block.slot]; }
+  void on(const LoadedQuietly& event) { note_step(event.warp, event.instruction); }
   void on(const Branching& event) { note_step(event.warp, event.instruction); }
   template <unsigned Width>
   void on(const Loaded<Width>& event) {
@@ -45,7 +46,7 @@ class Barriers {
 
  private:
   // A memory access or a decision.
-  struct Step {
+  struct LastStep {
     const Instruction* instruction = nullptr;
     LaneMask lanes = 0;
   };
@@ -54,8 +55,8 @@ class Barriers {
     unsigned thread;
   };
   struct BlockState {
-    std::array<Step, kLanes> last_steps;  // by warp
-    std::vector<Exit> exits;              // since the last barrier
+    std::array<LastStep, kLanes> last_steps;  // by warp
+    std::vector<Exit> exits;                  // since the last barrier
   };
 
   void note_step(const Warp& warp, const Instruction& instruction) {

@@ -30,6 +30,12 @@ void Counter::on(const LaunchStarted&) {
   sample_ = {};
 }
 
+void Counter::on(const LoadedAgain& event) {
+  const Instruction& load = *event.request.instruction;
+  if (load.access.counted)
+    add_costs(lines_[load.line].counts, event.request, load.access.width, event.times);
+}
+
 void Counter::add(const Counter& other) {
   for (std::size_t i = 0; i < segments_.size(); ++i) {
     segments_[i].runs += other.segments_[i].runs;

@@ -86,6 +86,8 @@ class Counter {
     in_flight = segment.leaves_load_in_flight || (in_flight && !stalls);
   }
   void on(const Diverged& event) { ++segments_[event.segment].divergent; }
+  void on(const QuietAsked& event) { event.granted &= !core_.is_sample(); }
+  [[gnu::noinline]] void on(const LoadedAgain& event);
   template <unsigned Width>
   void on(const Loaded<Width>& event) {
     if (event.request.instruction->access.counted) count(event.warp, event.request, Width);
@@ -106,7 +108,14 @@ class Counter {
   };
   using Warps = std::array<WarpState, kLanes>;
 
+  // How much worse than it could be a request is.
+  struct Waste {
+    LineTally::Kind kind;
+    std::uint64_t amount;
+  };
+
   void count(Warp& warp, const Request& request, unsigned width);
+  Waste add_costs(Counts& counts, const Request& request, unsigned width, std::uint64_t times);
   [[gnu::noinline]] void count_atomic(Warp& warp, const Request& request);
   [[gnu::noinline]] void count_in_sample(Warp& warp, const Request& request);
   [[gnu::noinline]] static void keep_example(Warp& warp, const Request& request, LineTally& line,
@@ -122,48 +131,52 @@ class Counter {
   Warps* warps_ = nullptr;
 };
 
-inline void Counter::count(Warp& warp, const Request& request, unsigned width) {
+inline Counter::Waste Counter::add_costs(Counts& counts, const Request& request, unsigned width,
+                                         std::uint64_t times) {
   const Instruction& instruction = *request.instruction;
-  LineTally& line = lines_[line_of(warp, instruction)];
-  Counts& counts = line.counts;
   const bool store = instruction.access.kind == Access::kStore;
-  const unsigned requests = request.continued ? 0 : 1;
+  const std::uint64_t requests = request.continued ? 0 : times;
   const Space space = request.region->space;
-  if (space == Space::kLocal) {
-    counts.local_requests += requests;
-    return;
-  }
   const RequestCost cost = cost_of(request, width, costs_[instruction.access.site]);
-  const auto note = [&](LineTally::Kind kind, std::uint64_t waste) {
-    const std::uint64_t score = waste * 2 * kLanes + std::popcount(request.lanes);
-    if (score > line.worst_score[kind]) keep_example(warp, request, line, kind, score);
-  };
-
   if (space == Space::kGlobal) {
     const unsigned ideal = round_up(cost.places * width, kSectorBytes) / kSectorBytes;
     (store ? counts.global_store_requests : counts.global_load_requests) += requests;
-    (store ? counts.global_store_sectors : counts.global_load_sectors) += cost.sectors;
-    if (store) {
-      counts.storing_threads += std::popcount(request.lanes & ~(*warps_)[warp.index].has_stored);
-      (*warps_)[warp.index].has_stored |= request.lanes;
-    }
-    counts.global_ideal_sectors += ideal;
-    counts.global_cache_lines += cost.cache_lines;
-    note(store ? LineTally::kGlobalStore : LineTally::kGlobalLoad, cost.sectors - ideal);
-    if (core_.is_sample()) count_in_sample(warp, request);
-  } else if (space == Space::kShared) {
-    const unsigned conflicts = cost.bank_conflicts;
+    (store ? counts.global_store_sectors : counts.global_load_sectors) += times * cost.sectors;
+    counts.global_ideal_sectors += times * ideal;
+    counts.global_cache_lines += times * cost.cache_lines;
+    return {store ? LineTally::kGlobalStore : LineTally::kGlobalLoad, cost.sectors - ideal};
+  }
+  if (space == Space::kShared) {
+    const std::uint64_t conflicts = times * cost.bank_conflicts;
     (store ? counts.shared_store_requests : counts.shared_load_requests) += requests;
     (store ? counts.shared_store_conflicts : counts.shared_load_conflicts) += conflicts;
-    if (request.region == warp.block->shared.data()) counts.dynamic_shared_requests += requests;
-    note(store ? LineTally::kSharedStore : LineTally::kSharedLoad, conflicts);
-  } else {
-    const unsigned replays = cost.places - requests;
-    counts.constant_requests += requests;
-    counts.constant_replays += replays;
-    if (request.instruction->in[0].is_register()) counts.constant_indexed_requests += requests;
-    note(LineTally::kConstant, replays);
+    if (request.region->variable == core_.program->shared.data())
+      counts.dynamic_shared_requests += requests;
+    return {store ? LineTally::kSharedStore : LineTally::kSharedLoad, conflicts};
   }
+  const std::uint64_t replays = times * cost.places - requests;
+  counts.constant_requests += requests;
+  counts.constant_replays += replays;
+  if (instruction.in[0].is_register()) counts.constant_indexed_requests += requests;
+  return {LineTally::kConstant, replays};
+}
+
+inline void Counter::count(Warp& warp, const Request& request, unsigned width) {
+  LineTally& line = lines_[line_of(warp, *request.instruction)];
+  const Space space = request.region->space;
+  if (space == Space::kLocal) {
+    line.counts.local_requests += request.continued ? 0 : 1;
+    return;
+  }
+  const auto [kind, waste] = add_costs(line.counts, request, width, 1);
+  const std::uint64_t score = waste * 2 * kLanes + std::popcount(request.lanes);
+  if (score > line.worst_score[kind]) keep_example(warp, request, line, kind, score);
+  if (kind == LineTally::kGlobalStore) {
+    LaneMask& has_stored = (*warps_)[warp.index].has_stored;
+    line.counts.storing_threads += std::popcount(request.lanes & ~has_stored);
+    has_stored |= request.lanes;
+  }
+  if (space == Space::kGlobal && core_.is_sample()) count_in_sample(warp, request);
 }
 
 }  // namespace warplab::emulator

@@ -169,7 +169,9 @@ void Races::on(const Loaded<Width>& event) {
   if (!access.strong) order_of(warp).fenced = 0;
   Page* pages = tables_[request.region->slot].pages;
   if (pages == nullptr) return;
-  if (access.can_race) {
+  if (request.region->slot == Region::kSharedMemory)
+    use_of(*request.region).read = block_->order.barrier;
+  if (access.can_race && !request.region->is_quiet) {
     const Check check(*this, warp, request, pages);
     if (has_long_runs<Width>(request) && !access.strong) {
       for_each_run<Width, kPageBytes>(

@@ -14,7 +14,33 @@ const Page* Races::page_of(const Allocation& allocation, std::size_t index) cons
   return pages != nullptr ? pages + index : nullptr;
 }
 
+bool Races::learn_from(const Races& helper) {
+  bool has_learned = false;
+  if (helper.wrongly_read_only_ != nullptr)
+    has_learned = !std::exchange(tables_[slots_.at(helper.wrongly_read_only_)].written, true);
+  for (std::size_t i = 0; i < shared_uses_.size(); ++i) {
+    if (helper.shared_uses_[i].is_written_after_read)
+      has_learned |= !std::exchange(shared_uses_[i].is_written_after_read, true);
+  }
+  return has_learned;
+}
+
+void Races::on(const QuietAsked& event) {
+  const Region& region = event.region;
+  if (tables_[region.slot].pages == nullptr) return;
+  event.granted =
+      event.granted && region.slot == Region::kSharedMemory && first_ != nullptr &&
+      use_of(region).written != block_->order.barrier &&
+      !first_->shared_uses_[&use_of(region) - shared_uses_.data()].is_written_after_read;
+}
+
+void Races::on(const QuietBegan& event) {
+  if (event.region.slot == Region::kSharedMemory)
+    use_of(event.region).read_quietly = block_->order.barrier;
+}
+
 void Races::on(const LaunchEnded&) {
+  wrongly_read_only_ = nullptr;
   tables_.resize(Region::kFirstAllocation);
   slots_.clear();
   written_.clear();

@@ -22,17 +22,24 @@ class Races {
 
   explicit Races(FindingLog& log) : log_(log) {}
 
-  // For a helper, before its launch starts. What `first` has only read is taken to be read-only, so
-  // it needs no records. A write to it then ends the helper's attempt.
+  // For a helper, before its launch starts. It bets that its blocks are like those of `first`, and
+  // keeps no record of reads from a buffer that those have only read, or from a shared variable
+  // that they never wrote after a read with no barrier between. A lost bet ends its attempt.
   void help(const Races& first, UndoLog& undo) {
     first_ = &first;
     undo_ = &undo;
   }
+  // Takes note of the bet that a helper lost. False when it lost none.
+  bool learn_from(const Races& helper);
   const std::vector<WrittenPage>& written() const { return written_; }
   const Page* page_of(const Allocation& allocation, std::size_t index) const;
   std::uint64_t hottest_atomic() const { return hottest_atomic_; }
 
+  void on(const LaunchStarted&) { shared_uses_.assign(log_.core().program->shared.size(), {}); }
   void on(const LaunchEnded&);
+  void on(const QuietAsked& event);
+  void on(const QuietBegan& event);
+  void on(const LoadedQuietly& event) { order_of(event.warp).fenced = 0; }
   void on(const RegionOpened& event);
   void on(const BlockStarted& event);
   void on(const BlockRuns& event);
@@ -64,6 +71,13 @@ class Races {
 
     void clear_pages();
   };
+  // A shared variable. Each time is that of the barrier before the latest such access.
+  struct SharedUse {
+    Clock read = 0;
+    Clock read_quietly = 0;
+    Clock written = 0;
+    bool is_written_after_read = false;
+  };
   struct BlockState {
     BlockOrder order;
     // Records of earlier blocks stay: they are older than this block, so they race with nothing.
@@ -72,9 +86,21 @@ class Races {
   };
 
   WarpOrder& order_of(const Warp& warp) const { return block_->order.warps[warp.index]; }
-  Page* pages_to_write(const Region& region) const {
-    const Table& table = tables_[region.slot];
-    if (table.taken_as_read_only) log_.core().require_order();
+  SharedUse& use_of(const Region& shared) {
+    return shared_uses_[shared.variable - log_.core().program->shared.data()];
+  }
+  Page* pages_to_write(const Region& region) {
+    Table& table = tables_[region.slot];
+    if (table.taken_as_read_only) {
+      wrongly_read_only_ = region.allocation;
+      log_.core().require_order();
+    }
+    if (region.slot == Region::kSharedMemory) {
+      SharedUse& use = use_of(region);
+      use.written = block_->order.barrier;
+      if (use.read == use.written) use.is_written_after_read = true;
+      if (use.read_quietly == use.written) log_.core().require_order();
+    }
     return table.pages;
   }
   void* take_zeros(const Region& region) {
@@ -104,6 +130,8 @@ class Races {
   BlockState* block_ = nullptr;
   std::vector<Table> tables_ = std::vector<Table>(Region::kFirstAllocation);  // by region
   std::unordered_map<const Allocation*, std::uint32_t> slots_;
+  std::vector<SharedUse> shared_uses_;
+  const Allocation* wrongly_read_only_ = nullptr;
   PagePool pool_;
   std::vector<WrittenPage> written_;
   std::uint64_t hottest_atomic_ = 0;

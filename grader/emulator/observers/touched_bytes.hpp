@@ -20,6 +20,7 @@ class TouchedBytes {
   void on(const LaunchStarted&) { recent_.assign(core_.program->sites.size(), nullptr); }
   void on(const LaunchEnded&) { maps_.clear(); }
   void on(const RegionOpened& event);
+  void on(const QuietAsked& event) { event.granted &= is_listed_[event.region.slot] == 0; }
   template <unsigned Width>
   void on(const Loaded<Width>& event) {
     if (is_listed_[event.request.region->slot] != 0) note(event.warp, event.request, nullptr);

@@ -43,6 +43,7 @@ class UnsetValues {
   void on(const BlockRuns& event);
   void on(const ValuePassed& event);
   void on(const PrintfReads& event);
+  [[gnu::noinline]] void on(const QuietAsked& event);
   template <unsigned Width>
   void on(const Loaded<Width>& event);
   template <unsigned Width>
@@ -135,7 +136,7 @@ template <unsigned Width>
 void UnsetValues::on(const Loaded<Width>& event) {
   const Request& request = event.request;
   const ByteMask* marks = marks_of(*request.region);
-  if (marks == nullptr) return;
+  if (marks == nullptr || request.region->is_quiet) return;
   const Layout layout(request);
   bool set = true;
   const auto check = [&](unsigned lane, unsigned count) {

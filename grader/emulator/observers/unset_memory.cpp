@@ -226,6 +226,14 @@ void UnsetValues::on(const ValuePassed& event) {
   });
 }
 
+void UnsetValues::on(const QuietAsked& event) {
+  const Region& region = event.region;
+  const ByteMask* marks = marks_of(region);
+  event.granted =
+      event.granted &&
+      (marks == nullptr || are_all_marked(marks, region.begin - region.origin, region.size));
+}
+
 void UnsetValues::on(const PrintfReads& event) {
   const Frame* frame = event.region.frame;
   if (frame == nullptr) return;

@@ -5,6 +5,9 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#if defined(__x86_64__)
+#include <emmintrin.h>
+#endif
 
 namespace warplab::emulator {
 
@@ -37,9 +40,23 @@ constexpr LaneMask lowest_lanes(unsigned count) {
 template <class Test>
 LaneMask lanes_where(Test test) {
   LaneMask lanes = 0;
-#pragma GCC unroll 8
   for (unsigned lane = 0; lane < kLanes; ++lane) lanes |= kLaneBit[lane] & -LaneMask{test(lane)};
   return lanes;
+}
+
+inline LaneMask true_lanes(const std::uint32_t* values) {
+#if defined(__x86_64__)
+  // Every branch waits for this, and the compiler's own way takes twice as long.
+  const auto* quads = reinterpret_cast<const __m128i*>(values);
+  const auto zeros_from = [&](unsigned i) -> LaneMask {
+    const __m128i bytes = _mm_packs_epi16(_mm_packs_epi32(quads[i], quads[i + 1]),
+                                          _mm_packs_epi32(quads[i + 2], quads[i + 3]));
+    return _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_setzero_si128()));
+  };
+  return ~(zeros_from(0) | zeros_from(4) << kLanes / 2);
+#else
+  return lanes_where([&](unsigned lane) { return values[lane] != 0; });
+#endif
 }
 
 template <class Visit>
@@ -63,8 +80,9 @@ template <auto Function, class... Arguments>
 }
 
 #if defined(__x86_64__)
+#define WARPLAB_WIDE_TARGET "avx2,fma,bmi,bmi2,popcnt"
 template <auto Function, class... Arguments>
-[[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2,popcnt")]] void run_wide(Arguments... arguments) {
+[[gnu::flatten, gnu::target(WARPLAB_WIDE_TARGET)]] void run_wide(Arguments... arguments) {
   Function(arguments...);
 }
 bool has_wide_vectors();

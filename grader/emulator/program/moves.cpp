@@ -21,7 +21,7 @@ void skip_moves(Program& program, const Function& function, std::size_t register
         (source.is_register() && !is_set_once[source.offset]))
       continue;
     sources[move.out[0].offset] = source;
-    move.execute = [](Warp&, const Instruction&) {};
+    move.execute = do_nothing;
     move.in[0] = move.out[0] = {};
   }
   const auto go_to_source = [&](Operand& operand) {

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "emulator/memory/address_space.hpp"
-#include "emulator/program/lanes.hpp"
+#include "emulator/program/step.hpp"
 #include "emulator/ptx/syntax.hpp"
 #include "trace/trace.hpp"
 
@@ -19,9 +19,10 @@ namespace warplab::emulator {
 
 inline constexpr unsigned kWidestAccess = 16;  // bytes a lane
 
-struct Instruction;
-struct Warp;
 using Handler = void (*)(Warp&, const Instruction&);
+inline void do_nothing(Warp&, const Instruction&) {}
+
+enum class Rounding : std::uint8_t { kNearest, kZero, kDown, kUp };
 
 // Literals are spread over 32 lanes too, so a handler treats all its operands alike. A predicate
 // is 0 or 1 in each lane. The bits above a narrow value are arbitrary.
@@ -100,7 +101,10 @@ struct Access {
 
 struct Instruction {
   Handler execute = nullptr;
-  LaneMask spare_lanes = 0;  // all, when no waiting lane can need what the result replaces
+  StepHandler step = nullptr;              // does the same, if there is one
+  bool step_is_wide = false;               // it writes the inactive lanes too
+  Rounding rounding = Rounding::kNearest;  // the host's, for the step
+  LaneMask spare_lanes = 0;  // all, when no waiting lane can need what the results replace
   bool guard_negated = false;
   Flow flow = Flow::kCompute;
   Cost cost = Cost::kNone;
@@ -153,6 +157,8 @@ struct Segment {
   std::uint32_t first = 0;
   std::uint32_t end = 0;  // past the last plain instruction: where the control instruction is
   Control control = Control::kNone;
+  // In Program::steps: for when all live lanes are active, and for when others wait.
+  std::array<std::uint32_t, 2> first_steps{};
   Edge next;
   std::vector<Edge> targets;
   std::uint32_t work = 0;
@@ -199,6 +205,7 @@ struct Program {
   void (*run_path)(Warp&, std::uint32_t segment, std::uint32_t rival_rank) = nullptr;
   std::vector<Instruction> code;
   std::vector<Segment> segments;
+  std::vector<Step> steps;          // they point into `code` and `constants`
   std::vector<Function> functions;  // the kernel is first
   std::map<Address, std::uint32_t> function_at;
   std::vector<Call> calls;

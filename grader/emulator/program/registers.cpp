@@ -77,10 +77,10 @@ void assign_registers(Program& program, Function& function, std::size_t register
   std::vector<const Life*> ended;
   for (const Segment& segment : program.segments_of(function)) {
     for (Instruction& instruction : program.code_of(segment)) {
-      const Operand& result = instruction.out[0];
-      if (result.is_register() && !lives[result.offset].lasting && !instruction.guard) {
-        instruction.spare_lanes = kAllLanes;
-      }
+      bool is_spare = instruction.out[0] && !instruction.guard;
+      instruction.for_each_write(
+          [&](const Operand& result) { is_spare &= !lives[result.offset].lasting; });
+      if (is_spare) instruction.spare_lanes = kAllLanes;
       for_each_register_operand(instruction, [&](Operand& operand, bool) {
         Life& life = lives[operand.offset];
         if (!life.placed) place(life);
