@@ -26,7 +26,8 @@ struct Subcommand {
   std::string summary;
   std::vector<Option> options;
   std::function<int()> run;  // gives the exit status; an exception is reported, with status 2
-  std::vector<Subcommand> subcommands;  // instead of `run`
+  std::vector<Subcommand> subcommands;               // instead of `run`
+  std::vector<std::string>* after_dashes = nullptr;  // gets the words after --
 };
 
 // --backend, whose default comes from the build's gpu_backend option.

@@ -25,7 +25,7 @@ void declare(CLI::App& parent, const Subcommand& command, const Subcommand*& cho
         option.target);
     added->required(option.required);
     // An option takes one word, so that what follows it can be a positional argument.
-    if (option.name.starts_with("--")) added->allow_extra_args(false);
+    if (option.name.starts_with('-')) added->allow_extra_args(false);
     if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
     if (!option.excludes.empty()) added->excludes(option.excludes);
   }
@@ -52,6 +52,12 @@ int run_command_line(int argc, char** argv) {
     throw std::runtime_error("there is no command '" + std::string(argv[1]) + "'." +
                              suggestion(argv[1], names) + " The commands are " + join(names, ", ") +
                              ".");
+  }
+  for (const Subcommand& command : commands) {
+    if (argc < 2 || command.name != argv[1] || command.after_dashes == nullptr) continue;
+    char** dashes = std::find(argv, argv + argc, std::string_view("--"));
+    if (dashes != argv + argc) command.after_dashes->assign(dashes + 1, argv + argc);
+    argc = static_cast<int>(dashes - argv);
   }
   try {
     app.parse(argc, argv);

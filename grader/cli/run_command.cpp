@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 #include <memory>
 
@@ -9,14 +11,20 @@
 #include "reports/page.hpp"
 #include "reports/wording.hpp"
 #include "standalone/summary.hpp"
+#include "support/text.hpp"
 
 namespace warplab {
 namespace {
 
+constexpr int kStoppedByCtrlC = 130;
+
+constexpr std::array<std::string_view, 3> kHeaderEndings{".h", ".hpp", ".cuh"};
+
 struct RunRequest {
-  std::string file;
+  std::vector<std::string> files;
   std::vector<std::string> arguments;
   std::vector<std::string> linked_files;
+  CompileOptions options;
   std::string backend;
   std::string json_file;
   std::string html_file;
@@ -28,31 +36,56 @@ std::string run_verdict(const ProgramRun& run, const Backend& backend, bool is_b
   }
   if (!is_built) return "the program does not compile";
   std::string text = "ran on the " + backend.description();
-  if (run.signal != 0) text += fmt::format("; the program crashed ({})", strsignal(run.signal));
-  if (run.exit_code != 0) text += fmt::format("; the program's exit status was {}", run.exit_code);
+  if (run.was_interrupted) {
+    text += " until Ctrl-C";
+  } else if (run.signal != 0) {
+    text += fmt::format("; the program crashed ({})", strsignal(run.signal));
+  } else if (run.exit_code != 0) {
+    text += fmt::format("; the program's exit status was {}", run.exit_code);
+  }
   if (backend.is_gpu()) return text + "; --backend emulator gives findings and counts";
   const std::size_t findings = run.trace.findings.size();
   return text + "; " + (findings == 0 ? "no findings" : counted(findings, "finding"));
 }
 
+std::vector<fs::path> source_files(const RunRequest& request) {
+  std::vector<fs::path> files;
+  for (const auto* names : {&request.files, &request.linked_files}) {
+    for (const fs::path file : *names) {
+      if (!fs::is_regular_file(file)) {
+        throw std::runtime_error(
+            "there is no file " + file.string() +
+            (files.empty() ? "" : ". The program's own arguments go after --"));
+      }
+      const auto is_same = [&](const fs::path& other) { return fs::equivalent(file, other); };
+      const bool is_header =
+          std::ranges::contains(kHeaderEndings, lowercase(file.extension().string()));
+      if (!is_header && std::ranges::none_of(files, is_same)) files.push_back(file);
+    }
+  }
+  if (files.empty()) throw std::runtime_error("these are only headers. Name the file with main()");
+  return files;
+}
+
 int run_standalone(const RunRequest& request) {
   const Backend backend = choose_backend(request.backend);
-  std::vector<fs::path> files{request.file};
-  files.insert(files.end(), request.linked_files.begin(), request.linked_files.end());
-  const Program program(files, backend);
+  const std::vector<fs::path> files = source_files(request);
+  const Program program(files, backend, request.options);
   fmt::print(stderr, "{}", program.messages());
 
   ProgramRun run{.trace = {.unsupported = program.unsupported()}};
   if (program.is_built()) run = program.run(request.arguments);
-  fmt::print(stderr, "{}warplab: {}.\n",
-             trace_summary(run.trace, {.color = wants_color(STDERR_FILENO)}),
+  const std::vector<Finding> leaks = take_leaks(run.trace);
+  const TextStyle style{.color = wants_color(STDERR_FILENO)};
+  fmt::print(stderr, "{}{}warplab: {}.\n", trace_summary(run.trace, style), leak_note(leaks, style),
              run_verdict(run, backend, program.is_built()));
   if (!request.json_file.empty()) {
-    write_file(request.json_file, run_json(run, backend, program.is_built()));
+    write_file(request.json_file, run_json(run, leaks, backend, program.is_built()));
   }
   if (!request.html_file.empty()) {
-    write_file(request.html_file, trace_page(run.trace, fs::canonical(request.file)));
+    write_file(request.html_file, trace_page(run.trace, fs::canonical(files.front())));
   }
+  if (run.was_interrupted) return kStoppedByCtrlC;
   if (!run.trace.unsupported.empty()) return 2;
   return program.is_built() && run.succeeded() && run.trace.findings.empty() ? 0 : 1;
 }
@@ -64,15 +97,22 @@ Subcommand run_command() {
   return {"run",
           "Compile and run any CUDA program, and say what is wrong or slow in it",
           {{.name = "FILE",
-            .help = "A .cu file with a main()",
-            .target = &request->file,
+            .help = "The program's .cu, .cpp and .c files. Its own arguments go after --",
+            .target = &request->files,
             .required = true},
-           {"ARGS", "The program's own arguments, after --", &request->arguments},
+           {"-I", "A folder with headers", &request->options.include_folders},
+           {"-D", "Define NAME, or NAME=VALUE", &request->options.definitions},
+           {.name = "--std",
+            .help = "The C++ standard, if not nvcc's own",
+            .target = &request->options.standard,
+            .choices = {"c++11", "c++14", "c++17", "c++20"}},
            backend_option(&request->backend),
-           {"--link", "More files of the same program", &request->linked_files},
+           {"--link", "The same as another FILE", &request->linked_files},
            {"--json", "Also write findings and counts to this file", &request->json_file},
            {"--html", "Also write a page with pictures to this file", &request->html_file}},
-          [request] { return run_standalone(*request); }};
+          [request] { return run_standalone(*request); },
+          {},
+          &request->arguments};
 }
 
 }  // namespace warplab

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <set>
 #include <stdexcept>
@@ -12,7 +14,7 @@ namespace warplab {
 namespace {
 
 // Appends a digest of `file`, and of every local file that it may include, whatever #if says.
-void add_digests(const fs::path& file, const fs::path& root, std::set<fs::path>& seen,
+void add_digests(const fs::path& file, const std::vector<fs::path>& roots, std::set<fs::path>& seen,
                  std::string& digests) {
   std::error_code unusable;
   if (!fs::is_regular_file(file, unusable) || !seen.insert(fs::canonical(file)).second) return;
@@ -32,19 +34,34 @@ void add_digests(const fs::path& file, const fs::path& root, std::set<fs::path>&
     }
     const std::string_view rest = directive.substr(open + 1);
     const fs::path name = rest.substr(0, rest.find_first_of("\">"));
-    add_digests(file.parent_path() / name, root, seen, digests);
-    add_digests(root / name, root, seen, digests);
+    add_digests(file.parent_path() / name, roots, seen, digests);
+    for (const fs::path& root : roots) add_digests(root / name, roots, seen, digests);
   }
 }
 
+// One line of a file of arguments for g++.
+std::string quoted_argument(const std::string& argument) {
+  std::string line = "\"";
+  for (const char letter : argument) {
+    if (letter == '"' || letter == '\\') line += '\\';
+    line += letter;
+  }
+  return line + "\"\n";
+}
+
 }  // namespace
+
+bool is_cuda_file(const fs::path& file) {
+  constexpr std::array<std::string_view, 4> kHostEndings{".c", ".cc", ".cpp", ".cxx"};
+  return !std::ranges::contains(kHostEndings, lowercase(file.extension().string()));
+}
 
 bool uses_openmp(const fs::path& file) {
   const std::string text = read_file(file);
   return text.find("<omp.h>") != std::string::npos || text.find("\"omp.h\"") != std::string::npos;
 }
 
-Build compile_in_place(const fs::path& file, bool relocatable) {
+Build compile_in_place(const fs::path& file, const CompileOptions& options, Language language) {
   if (!fs::is_regular_file(file)) throw std::runtime_error("there is no file " + file.string());
   const fs::path source = fs::canonical(file);
   if (source.string().find_first_of("\"\n\\") != std::string::npos) {
@@ -53,22 +70,31 @@ Build compile_in_place(const fs::path& file, bool relocatable) {
         "break in it: " +
         source.string());
   }
-  // nvcc passes its arguments through a shell, so the path stands in an #include instead.
+  // nvcc passes its arguments through a shell, so paths stand in an #include and in a file for g++.
+  // The file's own folder is searched last, so that a file named `vector` there does no harm.
+  std::vector<fs::path> roots{source.parent_path()};
+  std::string arguments = quoted_argument("-idirafter" + roots[0].string());
+  for (const std::string& folder : options.include_folders) {
+    if (!fs::is_directory(folder)) throw std::runtime_error("there is no folder " + folder);
+    arguments += quoted_argument("-I" + roots.emplace_back(fs::canonical(folder)).string());
+  }
+  for (const std::string& definition : options.definitions)
+    arguments += quoted_argument("-D" + definition);
   std::string includer = fmt::format("#include \"{}\"\n", source.string());
   std::set<fs::path> seen;
-  add_digests(source, source.parent_path(), seen, includer);
+  add_digests(source, roots, seen, includer);
   // Relocatable objects are told apart by their files' names.
-  const std::string name = fmt::format("program_{}.cu", sha256(source.string()).substr(0, 8));
-  Build build{{{name, includer}},
-              {"-c", name, "--extended-lambda", "--expt-relaxed-constexpr"},
-              "program.o"};
-  if (relocatable) build.arguments.emplace_back("-rdc=true");
+  const std::string name = fmt::format("program_{}{}", sha256(source.string()).substr(0, 8),
+                                       language != Language::kHost ? ".cu"
+                                       : file.extension() == ".c"  ? ".c"
+                                                                   : ".cpp");
+  Build build{
+      {{name, includer}, {"arguments.txt", arguments}},
+      {"-c", name, "-Xcompiler=@arguments.txt", "--extended-lambda", "--expt-relaxed-constexpr"},
+      "program.o",
+      options.standard};
+  if (language == Language::kRelocatableCuda) build.arguments.emplace_back("-rdc=true");
   if (uses_openmp(source)) build.arguments.emplace_back("-Xcompiler=-fopenmp");
-  // For #include <beside.h>. Searched last, so that a file named `vector` there does no harm.
-  const std::string folder = source.parent_path();
-  if (folder.find_first_of("$`,'&;|<>()*?[]{}!#~ \t") == std::string::npos) {
-    build.arguments.push_back("-Xcompiler=-idirafter," + folder);
-  }
   return build;
 }
 

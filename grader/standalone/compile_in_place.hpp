@@ -1,14 +1,24 @@
+// A user's file is compiled where it lies, so that its includes work as they do for nvcc itself.
 #pragma once
 
 #include "toolchain/compiler.hpp"
 
 namespace warplab {
 
-// A build of `file` where it lies, so that its includes resolve and its line tables name real
-// paths. It is cached until the file or a local header changes. Throws when it cannot be read.
-Build compile_in_place(const fs::path& file, bool relocatable);
+// As nvcc's -I, -D and -std.
+struct CompileOptions {
+  std::vector<std::string> include_folders;
+  std::vector<std::string> definitions;
+  std::string standard;  // empty for nvcc's own
+};
 
-// True when the file includes omp.h.
+enum class Language : std::uint8_t { kHost, kCuda, kRelocatableCuda };
+
+// Other files are C or C++.
+bool is_cuda_file(const fs::path& file);
 bool uses_openmp(const fs::path& file);
+
+// The build changes whenever the file, or a local file that it includes, does.
+Build compile_in_place(const fs::path& file, const CompileOptions& options, Language language);
 
 }  // namespace warplab

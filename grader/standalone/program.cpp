@@ -6,9 +6,10 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "standalone/compile_in_place.hpp"
 #include "standalone/missing_functions.hpp"
 #include "support/descriptor.hpp"
+#include "support/interrupt.hpp"
+#include "support/parallel.hpp"
 #include "toolchain/installation.hpp"
 #include "trace/stream.hpp"
 #include "worker/protocol.hpp"
@@ -46,9 +47,9 @@ Descriptor create_file(const fs::path& path) {
 
 }  // namespace
 
-Program::Program(const std::vector<fs::path>& files, Backend backend)
-    : backend_(std::move(backend)), name_(files.front().stem()) {
-  std::vector<std::string> objects = compile(files, files.size() > 1);
+Program::Program(const std::vector<fs::path>& files, Backend backend, CompileOptions options)
+    : backend_(std::move(backend)), options_(std::move(options)), name_(files.front().stem()) {
+  std::vector<std::string> objects = compile(files, std::ranges::count_if(files, is_cuda_file) > 1);
   if (objects.empty() && messages_.find("requires separate compilation") != std::string::npos) {
     objects = compile(files, true);
   }
@@ -59,17 +60,20 @@ std::vector<std::string> Program::compile(const std::vector<fs::path>& files, bo
   const Compiler compiler(backend_, default_cache_folder());
   messages_.clear();
   std::vector<std::string> objects;
-  const auto add_object = [&](const Build& build) {
-    const Built built = compiler.build(build);
+  const auto add_object = [&](const Built& built) {
     messages_ += built.messages;
     objects.push_back(built.output);
     return !built.output.empty();
   };
-  for (const fs::path& file : files) {
-    Build build = compile_in_place(file, relocatable);
+  std::vector<Built> built(files.size());
+  for_each_in_parallel(files.size(), usable_cores(), [&](std::size_t i) {
+    const bool is_cuda = is_cuda_file(files[i]) || files.size() == 1;
+    const Language cuda = relocatable ? Language::kRelocatableCuda : Language::kCuda;
+    Build build = compile_in_place(files[i], options_, is_cuda ? cuda : Language::kHost);
     if (!backend_.is_gpu()) build.arguments.emplace_back(kCheckHostCode);
-    if (!add_object(build)) return {};
-  }
+    built[i] = compiler.build(build);
+  });
+  if (!std::ranges::all_of(built, add_object)) return {};
   if (!relocatable) return objects;
 
   Build device_link{.arguments = {"-dlink"}, .output_name = "device_link.o"};
@@ -79,7 +83,7 @@ std::vector<std::string> Program::compile(const std::vector<fs::path>& files, bo
         {fmt::format("{}.o", device_link.inputs.size()), read_file(object)});
     device_link.arguments.push_back(device_link.inputs.back().name);
   }
-  if (!add_object(device_link)) return {};
+  if (!add_object(compiler.build(device_link))) return {};
   return objects;
 }
 
@@ -127,9 +131,11 @@ ProgramRun Program::run(const std::vector<std::string>& arguments, bool capture_
     descriptors[kTraceDescriptor] = trace.get();
   }
   if (capture_output) descriptors[1] = output.get();
-  const Ending ending = Process(started, descriptors).wait();
+  Process process(started, descriptors);
+  const InterruptRelay relay(process.id());
+  const Ending ending = process.wait();
   return {ending, read_trace(read_file(scratch.path() / "trace")),
-          read_file(scratch.path() / "output")};
+          read_file(scratch.path() / "output"), relay.was_interrupted()};
 }
 
 }  // namespace warplab

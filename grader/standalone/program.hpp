@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "standalone/compile_in_place.hpp"
 #include "support/process.hpp"
 #include "toolchain/backend.hpp"
 #include "trace/trace.hpp"
@@ -13,13 +14,14 @@ namespace warplab {
 struct ProgramRun : Ending {
   Trace trace;         // empty on a GPU
   std::string output;  // only when captured
+  bool was_interrupted = false;
 };
 
 class Program {
  public:
-  // Several files, or kernels that launch kernels, are built as relocatable device code. Objects
-  // are cached. Throws when a file cannot be read or the machine is at fault.
-  Program(const std::vector<fs::path>& files, Backend backend);
+  // Several CUDA files, or kernels that launch kernels, are built as relocatable device code.
+  // Objects are cached. Throws when a file cannot be read or the machine is at fault.
+  Program(const std::vector<fs::path>& files, Backend backend, CompileOptions options = {});
 
   bool is_built() const { return fs::exists(executable()); }
   // The compiler's and the linker's.
@@ -39,6 +41,7 @@ class Program {
   void link(const std::vector<std::string>& objects, const std::vector<fs::path>& files);
 
   Backend backend_;
+  CompileOptions options_;
   TemporaryFolder folder_;
   std::string name_;
   std::string messages_;

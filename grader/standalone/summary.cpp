@@ -71,6 +71,21 @@ std::string counts_table(const Trace& trace, const TextStyle& style) {
 
 }  // namespace
 
+std::vector<Finding> take_leaks(Trace& trace) {
+  const auto taken = std::ranges::stable_partition(
+      trace.findings, [](const Finding& finding) { return finding.kind != "leak"; });
+  std::vector<Finding> leaks(taken.begin(), taken.end());
+  trace.findings.erase(taken.begin(), taken.end());
+  return leaks;
+}
+
+std::string leak_note(const std::vector<Finding>& leaks, const TextStyle& style) {
+  if (leaks.empty()) return "";
+  return fmt::format("{}: note: memory allocated here{} is freed only when the program ends\n",
+                     place_text({leaks[0].file, leaks[0].line}, style),
+                     leaks.size() > 1 ? " and at " + counted(leaks.size() - 1, "other line") : "");
+}
+
 std::string trace_summary(const Trace& trace, const TextStyle& style) {
   std::string text;
   // The counts of a program that was cut short would mislead.
@@ -85,13 +100,16 @@ std::string trace_summary(const Trace& trace, const TextStyle& style) {
   return text;
 }
 
-std::string run_json(const ProgramRun& run, const Backend& backend, bool is_built) {
+std::string run_json(const ProgramRun& run, const std::vector<Finding>& leaks,
+                     const Backend& backend, bool is_built) {
   nlohmann::json result{{"schema_version", 1},
                         {"backend", backend.name()},
                         {"built", is_built},
                         {"exit_code", run.exit_code},
                         {"signal", run.signal},
                         {"findings", run.trace.findings},
+                        {"leaks", leaks},
+                        {"interrupted", run.was_interrupted},
                         {"unsupported", run.trace.unsupported},
                         {"api", run.trace.api},
                         {"advice", nlohmann::json::array()},

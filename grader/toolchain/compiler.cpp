@@ -112,6 +112,11 @@ void Compiler::prove_that_nvcc_works() const {
 
 Built Compiler::build(const Build& build) const {
   Command nvcc = command();
+  if (build.standard) {
+    std::erase_if(nvcc.arguments,
+                  [](const std::string& flag) { return flag.starts_with("-std="); });
+    if (!build.standard->empty()) nvcc.arguments.push_back("-std=" + *build.standard);
+  }
   nvcc.arguments.insert(nvcc.arguments.end(), build.arguments.begin(), build.arguments.end());
   nvcc.arguments.insert(nvcc.arguments.end(), {"-o", build.output_name});
   // Code that compiled in the open may have read files that a sandbox hides.

@@ -1,6 +1,7 @@
 // nvcc, with the course's flags and a cache.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct Build {
   std::vector<InputFile> inputs;       // all that nvcc may read, beyond the toolkit and the system
   std::vector<std::string> arguments;  // what to do with them: {"-c", "lab/task.cu"}
   std::string output_name;
+  std::optional<std::string> standard;  // instead of the course's; empty for nvcc's own
 };
 
 struct Built {

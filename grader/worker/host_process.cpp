@@ -9,6 +9,7 @@
 #include <chrono>
 #include <csignal>
 
+#include "support/interrupt.hpp"
 #include "worker/forwarders.hpp"
 #include "worker/runtime.hpp"
 #include "worker/watchdog.hpp"
@@ -61,6 +62,7 @@ void HostProcess::catch_up() {
 }
 
 void HostProcess::run_to_the_end() {
+  const InterruptRelay relay(id(), [] { emulator_control()->interrupt(); });
   for (;;) serve();
 }
 

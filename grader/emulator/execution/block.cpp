@@ -49,6 +49,7 @@ void Block::start(std::uint64_t linear_index) {
   position = position_in(core_.launch->grid, index);
   work = skipped_cycles = barriers_passed = 0;
   leap = {};
+  long_work_.start(*core_.launch);
   live_threads_ = core_.threads_per_block;
   for_each_lane(std::exchange(barriers_in_use_, 0), [&](unsigned i) { barriers_[i] = {}; });
   std::fill(shared_data_.begin(), shared_data_.end(), std::byte{});
@@ -111,7 +112,7 @@ bool Block::wake_yielded() {
 
 // The loop that the block waits in reports the hang when it next goes round.
 void Block::give_up_waiting() {
-  work = core_.launch->work_limit;
+  long_work_.give_up();
   while (run() != kFinished) {
   }
   throw Stop{Fault::kHang};
@@ -136,7 +137,7 @@ void Block::break_deadlock() {
 void Block::arrive(Warp& warp, const Instruction& instruction, const Edge& next) {
   const unsigned lane = first_lane(warp.active);
   const unsigned number = warp.value(instruction.in[0], lane) % barriers_.size();
-  if (work > core_.launch->work_limit) end_launch_with({Problem::kHang, warp, instruction});
+  watch_for_hang(warp, instruction);
   Barrier& barrier = barriers_[number];
   if (barrier.threads == 0) {
     barriers_in_use_ |= 1U << number;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "emulator/execution/long_work.hpp"
 #include "emulator/execution/region.hpp"
 #include "emulator/execution/warp.hpp"
 
@@ -38,6 +39,11 @@ class Block {
   void note_exits(Warp& warp);
   [[noreturn]] void give_up_waiting();
 
+  // To be called wherever a warp could go on for ever.
+  void watch_for_hang(Warp& warp, const Instruction& instruction) {
+    if (work > long_work_.next_review) long_work_.review(warp, instruction);
+  }
+
   std::span<Warp> warps() { return warps_; }
   std::size_t shared_bytes() const { return shared_data_.size(); }
 
@@ -59,6 +65,7 @@ class Block {
   void break_deadlock();
 
   Core& core_;
+  LongWork long_work_;
   std::uint64_t prepared_for_ = 0;
   std::vector<Warp> warps_;
   unsigned live_threads_ = 0;

@@ -65,8 +65,7 @@ void call_function(Warp& warp, const Segment& call_site) {
     end_launch_with({Problem::kStackOverflow, warp, instruction});
   }
   warp.block->work += kCallWork;
-  if (warp.block->work > warp.core->launch->work_limit)
-    end_launch_with({Problem::kHang, warp, instruction});
+  warp.block->watch_for_hang(warp, instruction);
   for (LaneMask rest = warp.active; rest != 0;) {
     LaneMask lanes = rest;
     std::uint32_t callee = call.callee;

@@ -78,6 +78,11 @@ void Core::end_launch() {
 }
 
 Block& Core::start_block(std::uint64_t turn) {
+  constexpr std::uint64_t kTurnsWorthTelling = 64;  // all cores write to one place
+  stop_if_asked();
+  if (launch->watch != nullptr &&
+      (turn % kTurnsWorthTelling == 0 || blocks_in_grid < kTurnsWorthTelling * 100))
+    launch->watch->blocks_done.store(turn, std::memory_order_relaxed);
   Block& block = blocks.take(*this);
   block.start(is_sample() ? sampled_block(turn, blocks_in_grid) : shuffled_block(*this, turn));
   return block;

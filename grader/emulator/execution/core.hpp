@@ -81,6 +81,9 @@ struct Core : Grid {
     if (is_helper) throw Stop{};
     needs_order = true;
   }
+  void stop_if_asked() const {
+    if (launch->watch != nullptr && launch->watch->should_stop) throw Stop{Fault::kInterrupted};
+  }
   [[gnu::noinline]] void defer(const Reduction& reduction) { deferred.push_back(reduction); }
   bool is_sample() const { return launch->sample_work != 0; }
   // A number that the schedule seed and `key` decide; 0 without a seed.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -20,6 +21,12 @@ inline constexpr int kSharedBytesPerMultiprocessor = 164 * 1024;
 // Work is warp instructions, with memory accesses weighing more. This much takes a few seconds.
 inline constexpr std::uint64_t kDefaultWorkLimit = 500'000'000;
 
+// For other threads, while a launch runs.
+struct LaunchWatch {
+  std::atomic<std::uint64_t> blocks_done = 0;
+  std::atomic<bool> should_stop = false;
+};
+
 // The caller has checked the shape and the shared size against the card's limits.
 struct Launch {
   std::array<std::uint32_t, 3> grid{1, 1, 1};
@@ -31,6 +38,9 @@ struct Launch {
   // Not 0: blocks and warps reach their atomics in another order, as from run to run on a card.
   std::uint64_t schedule_seed = 0;
   std::uint64_t work_limit = kDefaultWorkLimit;  // a block that needs more is a hang
+  bool allows_long_work = false;                 // then the limit is on work that shows no progress
+  bool may_be_reused = false;                    // see launch/reuse.hpp
+  LaunchWatch* watch = nullptr;
   // Not 0: only enough blocks for this many warp instructions run, spread over the grid, and the
   // counts are scaled up. Global memory is not checked for races or unset values.
   std::uint64_t sample_work = 0;
@@ -50,6 +60,7 @@ enum class Fault : std::uint8_t {
   kTrap,
   kHang,
   kUnsupported,
+  kInterrupted,
 };
 
 struct LaunchResult {
@@ -60,7 +71,9 @@ struct LaunchResult {
   std::string errors;            // failed device asserts, for stderr
   std::vector<Use> uses;         // of global memory; none for a sample
   std::vector<Address> fetched;  // registered allocations
+  std::vector<Window> touched;   // one for each allocation, with the gaps filled
   Fault fault = Fault::kNone;
+  bool is_reused = false;
   bool used_heap = false;
   bool leaped = false;  // trips of a loop were left out
 };

@@ -111,7 +111,6 @@ void run_path(Warp& warp, std::uint32_t start, std::uint32_t rival_rank) {
   const bool others_wait = warp.active != warp.live;
   Heard& observers = observers_of<Heard>(warp);
   std::uint64_t& work = warp.block->work;
-  const std::uint64_t work_limit = core.launch->work_limit;
   constexpr std::uint32_t kPathWork = 4;
   work += kPathWork;
   for (std::uint32_t index = start;;) {
@@ -131,8 +130,7 @@ void run_path(Warp& warp, std::uint32_t start, std::uint32_t rival_rank) {
                            : follow_control<Heard>(warp, segment, *last, index);
     if (edge == nullptr) return;
     if (edge->backward) {
-      if (work > work_limit)
-        end_launch_with({Problem::kHang, warp, code[segment.past_control() - 1]});
+      warp.block->watch_for_hang(warp, code[segment.past_control() - 1]);
       if (core.launch->finds_overflow) watch_loop(warp, *edge);
       if (is_spinning(warp)) {
         const Instruction* loop = code + segment.past_control() - 1;

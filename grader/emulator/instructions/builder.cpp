@@ -133,6 +133,7 @@ Function FunctionBuilder::build() {
   find_load_waits(program_, function_, body_.register_bytes.size());
   if (is_users() && !program_.has_twins)
     skip_moves(program_, function_, body_.register_bytes.size());
+  if (!program_.has_twins) find_loop_tests(program_, function_, body_.register_bytes.size());
   assign_registers(program_, function_, body_.register_bytes.size());
   return std::move(function_);
 }

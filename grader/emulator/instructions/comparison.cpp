@@ -74,6 +74,7 @@ std::vector<Operand> compare(Decoder& d, Type type, bool wants_complement) {
     }
     predicates.push_back(d.apply(comparison_of(d, type.is_half() ? kTypeOf<float> : type, accepted),
                                  {in[0], in[1], d.constant(accepted)}));
+    if (!type.is_half()) d.last().compared = type;
   }
   if (wants_complement && predicates.size() == 1) {
     predicates.push_back(d.apply(lanewise([](u32 a) { return a ^ 1; }), {predicates[0]}));

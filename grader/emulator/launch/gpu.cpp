@@ -6,6 +6,7 @@
 
 #include "emulator/instructions/builder.hpp"
 #include "emulator/launch/grid.hpp"
+#include "emulator/launch/reuse.hpp"
 #include "emulator/memory/wording.hpp"
 
 namespace warplab::emulator {
@@ -41,6 +42,7 @@ struct Gpu::State {
   std::deque<Decoded> programs;  // by Kernel::id
   Address grid_barrier = 0;
   GridRunner runner;
+  LaunchReuse reuse{memory};
 };
 
 Gpu::Gpu(HostSide& host) : state_(std::make_unique<State>(host)) {}
@@ -103,7 +105,9 @@ LaunchResult Gpu::launch(const Kernel& kernel, const Launch& launch) {
     grid.grid_barrier = state_->grid_barrier;
     state_->memory.fill(grid.grid_barrier, 0, kGridBarrierBytes);
   }
-  LaunchResult result = state_->runner.run(grid);
+  const auto run = [&] { return state_->runner.run(grid); };
+  LaunchResult result =
+      launch.may_be_reused ? state_->reuse.run_or_reuse(kernel.id, launch, run) : run();
   result.run.name = kernel.name;
   result.run.grid = launch.grid;
   result.run.block = launch.block;

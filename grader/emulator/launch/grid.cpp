@@ -33,6 +33,7 @@ LaunchResult GridRunner::run(const Grid& grid) {
         {"a launch too large for this machine's memory", line.file, line.line});
   }
   first_.result.uses = first_.observers.get<TouchedBytes>().list();
+  first_.result.touched = first_.observers.get<TouchedSpans>().list();
   first_.end_launch();
   drop_side_effects(first_.result.findings);
   return std::move(first_.result);

@@ -132,6 +132,7 @@ Helpers::Outcome Helpers::attempt(ObservedCore& first, std::uint64_t done) {
     Races& races = core->observers.get<Races>();
     races.help(*everyone.front(), attempt.undo);
     everyone.push_back(&races);
+    core->observers.get<UnsetValues>().help(first.observers.get<UnsetValues>());
     core->start_launch(first, true);
   }
   std::vector<std::thread> threads;
@@ -153,6 +154,7 @@ Helpers::Outcome Helpers::attempt(ObservedCore& first, std::uint64_t done) {
       core->close_shortcuts();
       first.observers.get<Counter>().add(core->observers.get<Counter>());
       first.observers.get<TouchedBytes>().add(core->observers.get<TouchedBytes>());
+      first.observers.get<TouchedSpans>().add(core->observers.get<TouchedSpans>());
     }
     for (const std::vector<Reduction>& chunk : attempt.reductions) {
       for (const Reduction& reduction : chunk) reduction.apply();

@@ -7,13 +7,14 @@
 #include "emulator/observers/problems.hpp"
 #include "emulator/observers/race_check.hpp"
 #include "emulator/observers/touched_bytes.hpp"
+#include "emulator/observers/touched_spans.hpp"
 #include "emulator/observers/unset.hpp"
 
 namespace warplab::emulator {
 
 // UnsetValues marks stored bytes as set, so those that need the marks from before come first.
-using AllObservers =
-    Observers<Problems, Counter, Races, AsyncCopies, Barriers, TouchedBytes, UnsetValues>;
+using AllObservers = Observers<Problems, Counter, Races, AsyncCopies, Barriers, TouchedBytes,
+                               TouchedSpans, UnsetValues>;
 
 struct ObservedCore : Core {
   ObservedCore() { listener = &observers; }

@@ -19,6 +19,7 @@ constexpr std::size_t kLeastGraderBytes = std::size_t{128} << 20;  // a sample c
 constexpr Address kWindowMargin = Address{1} << 38;
 constexpr Address kFirstAddress = kDeviceWindow.base + kWindowMargin;
 constexpr Address kLastAddress = kDeviceWindow.base + kDeviceWindow.size - kWindowMargin;
+constexpr std::size_t kFreedBeforeReuse = 2;
 constexpr std::size_t kFreedRemembered = 16384;
 
 std::size_t charged_bytes(MemoryKind kind, std::size_t size, HostSite site) {
@@ -53,7 +54,8 @@ Address DeviceMemory::allocate(MemoryKind kind, std::size_t size, HostSite site)
   try {
     const bool on_host = host_can_access(kind);
     const std::size_t room = charged == 0 ? std::max(size, kLeastGraderBytes) : size;
-    allocation->base = next_device_address(room);
+    allocation->base = address_to_reuse(kind, size, site);
+    if (allocation->base == 0) allocation->base = next_device_address(room);
     allocation->data_storage =
         on_host ? shared_file_.map({allocation->base, size}, host_) : ZeroedBytes(size);
     allocation->data = allocation->data_storage.data();
@@ -110,6 +112,21 @@ Address DeviceMemory::next_device_address(std::size_t size) {
   return std::exchange(next_address_, next_address_ + span_of(size));
 }
 
+Address DeviceMemory::address_to_reuse(MemoryKind kind, std::size_t size, HostSite site) {
+  const auto entry = freed_at_site_.find({site, size});
+  if (kind != MemoryKind::kDevice || entry == freed_at_site_.end() ||
+      entry->second.size() <= kFreedBeforeReuse) {
+    return 0;
+  }
+  const Address base = entry->second.back();
+  entry->second.pop_back();
+  // It may have been forgotten, and its place taken.
+  const auto freed = std::ranges::find(freed_.rbegin(), freed_.rend(), base);
+  if (freed == freed_.rend()) return 0;
+  freed_.erase(std::prev(freed.base()));
+  return base;
+}
+
 bool DeviceMemory::release(Address base, HostSite site) {
   const auto entry = allocations_.find(base);
   if (entry == allocations_.end() || !entry->second->live) return false;
@@ -131,6 +148,8 @@ bool DeviceMemory::release(Address base, HostSite site) {
   allocation.unset_bits.clear();
   allocation.stand_in.reset();
   freed_.push_back(base);
+  if (reuses_addresses_ && allocation.kind == MemoryKind::kDevice)
+    freed_at_site_[{allocation.allocated_at, allocation.size}].push_back(base);
   if (freed_.size() > kFreedRemembered) {
     allocations_.erase(freed_.front());
     freed_.pop_front();

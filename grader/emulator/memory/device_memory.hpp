@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "emulator/memory/host_side.hpp"
@@ -40,6 +41,9 @@ class DeviceMemory {
   std::vector<const Allocation*> live_allocations() const;
   std::size_t used_bytes() const { return used_bytes_; }
   void set_cap(std::size_t bytes) { cap_ = bytes; }
+  // From now on, a line that keeps allocating and freeing gets the same address again, as on a
+  // card, so that launches can be reused. Its first trips still show any use of a stale pointer.
+  void reuse_addresses() { reuses_addresses_ = true; }
   // How much malloc in kernels may hand out.
   void set_heap_limit(std::size_t bytes) { heap_limit_ = bytes; }
 
@@ -74,12 +78,17 @@ class DeviceMemory {
  private:
   Allocation* holding(Address address, std::size_t size) const;
   Address next_device_address(std::size_t size);
+  // 0 when there is none.
+  Address address_to_reuse(MemoryKind kind, std::size_t size, HostSite site);
   Allocation& insert(std::unique_ptr<Allocation> allocation);
 
   HostSide& host_;
   SharedFile shared_file_;
   std::map<Address, std::unique_ptr<Allocation>> allocations_;
   std::deque<Address> freed_;  // oldest first
+  bool reuses_addresses_ = false;
+  std::map<std::tuple<HostSite, std::size_t>, std::vector<Address>>
+      freed_at_site_;  // and of a size
   Address next_address_;
   std::size_t cap_ = kDeviceMemoryBytes;
   std::size_t used_bytes_ = 0;

@@ -147,6 +147,12 @@ void Races::report_race(Warp& warp, const Request& request, unsigned lane, Recor
   if (!log_.is_new(warp, "race", line, first.line)) return;
   const std::uint64_t block = history_.block_at(record::clock_of(earlier));
   unsigned thread = record::thread_of(earlier);
+  if (block == warp.block->index && thread / kLanes == warp.index &&
+      request.region->slot == Region::kSharedMemory) {
+    // Each line of a reduction's last steps has the same mistake.
+    SharedUse& use = use_of(*request.region);
+    if (std::exchange(use.raced_in_warp, block_->order.barrier) == block_->order.barrier) return;
+  }
   const bool is_self = block == warp.block->index && thread == warp.thread(lane);
   const SourceLine& other = source_line(core, first.line);
   log_.add("race", line,

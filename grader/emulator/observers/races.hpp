@@ -76,6 +76,7 @@ class Races {
     Clock read = 0;
     Clock read_quietly = 0;
     Clock written = 0;
+    Clock raced_in_warp = 0;
     bool is_written_after_read = false;
   };
   struct BlockState {

@@ -17,6 +17,9 @@ class UnsetValues {
  public:
   explicit UnsetValues(FindingLog& log) : log_(log) {}
 
+  // For a helper, before its launch starts.
+  void help(const UnsetValues& first) { reported_loads_ = first.reported_loads_; }
+
   // In unset_registers.cpp.
   void on(const FrameEntered& event);
   void on(const SegmentStarted& event) {
@@ -107,6 +110,9 @@ class UnsetValues {
 
   FindingLog& log_;
   std::vector<ByteMask*> marks_ = std::vector<ByteMask*>(Region::kFirstAllocation);  // by region
+  // Those of global memory, by line. What they give from then on counts as set, which is far
+  // quicker.
+  std::vector<bool> reported_loads_;
   std::vector<FrameState> frames_;
   std::deque<BlockState> blocks_;
   BlockState* block_ = nullptr;

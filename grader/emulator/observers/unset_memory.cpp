@@ -107,6 +107,7 @@ void UnsetValues::PrivateMemory::store(std::size_t offset, unsigned bytes, const
 }
 
 void UnsetValues::on(const LaunchEnded&) {
+  reported_loads_.clear();
   blocks_.resize(1);
   frames_.resize(std::min<std::size_t>(frames_.size(), 2 * kLanes));
 }
@@ -157,6 +158,10 @@ Taint UnsetValues::taint_in_memory(Warp& warp, const Request& request, unsigned 
 
 void UnsetValues::taint_loaded(Warp& warp, const Request& request) {
   const Instruction& load = *request.instruction;
+  const std::uint32_t line = line_of(warp, load);
+  if (request.region->allocation != nullptr && line < reported_loads_.size() &&
+      reported_loads_[line])
+    return;
   warp.block->work += std::popcount(request.lanes);
   for (std::size_t i = 0; i < load.access.width / load.access.element.bytes; ++i) {
     for_each_lane(request.lanes, [&](unsigned lane) {

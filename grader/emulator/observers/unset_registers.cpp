@@ -194,7 +194,14 @@ void UnsetValues::report(Warp& warp, const Taint& taint, const Instruction& use,
   const std::uint32_t use_line = line_of(warp, use);
   const std::uint32_t line =
       taint.source == Taint::kVariable && taint.line == 0 ? use_line : taint.line;
-  if (!log_.is_new(warp, "uninitialized", line)) return;
+  const bool needed_order = log_.core().needs_order;
+  const bool is_new = log_.is_new(warp, "uninitialized", line);
+  if (taint.source == Taint::kMemory && kDeviceWindow.holds(taint.address) && line != 0) {
+    reported_loads_.resize(log_.core().program->lines.size());
+    reported_loads_[line] = true;
+    log_.core().needs_order = needed_order;  // other cores will not find it again
+  }
+  if (!is_new) return;
   const SourceLine& used_at = source_line(log_.core(), use_line);
   Finding& finding =
       log_.add("uninitialized", line,

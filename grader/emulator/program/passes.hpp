@@ -36,6 +36,9 @@ void find_load_waits(Program& program, const Function& function, std::size_t reg
 // Needs the registers that are read first.
 void skip_moves(Program& program, const Function& function, std::size_t registers);
 
+// Needs the ranks.
+void find_loop_tests(Program& program, Function& function, std::size_t registers);
+
 // Turns register numbers into offsets. Short-lived values share rows, so frames stay in cache.
 void assign_registers(Program& program, Function& function, std::size_t registers);
 

@@ -117,6 +117,7 @@ struct Instruction {
   std::uint32_t line = 0;       // into Program::lines
   void (*helper)() = nullptr;   // a function of the handler's own type
   Access access;
+  Type compared;         // of in[0] and in[1], if it is a comparison
   bool is_move = false;  // out[0] = in[0], unchanged
   bool in_library = false;
   bool line_is_guessed = false;
@@ -179,6 +180,12 @@ struct Placed {
   std::uint32_t size = 0;
 };
 
+// A comparison that decides whether a loop goes on.
+struct LoopTest {
+  std::array<Operand, 2> sides;
+  Type type;
+};
+
 struct Function {
   std::uint32_t first_segment = 0;
   std::uint32_t end_segment = 0;
@@ -188,6 +195,7 @@ struct Function {
   std::vector<Operand> gaps;  // with twins: those that hold a comparison's left minus its right
   std::vector<Operand> read_first;     // registers that some path reads before it writes them
   std::vector<Operand> never_written;  // those of them that no path writes
+  std::vector<LoopTest> loop_tests;
   std::uint32_t local_bytes = 0;
   std::vector<Placed> parameters;
   std::vector<Placed> results;

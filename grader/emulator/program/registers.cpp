@@ -62,6 +62,11 @@ void assign_registers(Program& program, Function& function, std::size_t register
   const auto for_each_listed = [&](auto visit) {
     for (auto* list : {&function.gaps, &function.read_first, &function.never_written})
       std::ranges::for_each(*list, visit);
+    for (LoopTest& test : function.loop_tests) {
+      for (Operand& side : test.sides) {
+        if (side.is_register()) visit(side);
+      }
+    }
   };
   for_each_listed([&](const Operand& operand) { lives[operand.offset].lasting = true; });
   for (Life& life : lives) {

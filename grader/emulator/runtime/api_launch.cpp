@@ -43,7 +43,10 @@ void run_kernel(Runtime& runtime, const Kernel& kernel, Launch& launch, Queue qu
   if (site != 0) runtime.reporter.counts().launches += 1;
   runtime.memory().set_heap_limit(runtime.context.limits.at(cudaLimitMallocHeapSize));
   launch.lists_all_uses = site != 0 && runtime.can_make_streams;
+  runtime.progress_line.start_launch(
+      kernel.name, std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2]);
   LaunchResult ran = runtime.gpu.launch(kernel, launch);
+  runtime.progress_line.end_launch();
   give_back_registered_memory(runtime, ran);
   record(runtime, queue,
          {warplab::is_library_kernel(kernel.name) ? "a library's kernel"

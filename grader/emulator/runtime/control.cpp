@@ -12,8 +12,9 @@ class RuntimeControl final : public Control {
   int shared_file() const override { return runtime_.memory().shared_file().descriptor(); }
   void connect(host::Connection& program, bool is_task) override {
     runtime_.program.connect(program);
-    runtime_.is_task = is_task;
+    if (!is_task) runtime_.serve_standalone_program();
   }
+  void interrupt() override { runtime_.watch.should_stop = true; }
   void add_image(const host::Image& image, const std::string& path) override {
     runtime_.sites.add_image(image, path);
     runtime_.can_make_streams |= read_file(path).contains("cudaStreamCreate");

@@ -22,6 +22,8 @@ class Control {
   virtual int shared_file() const = 0;
   // A task goes on after what would end a standalone program.
   virtual void connect(host::Connection& program, bool is_task) = 0;
+  // Ends a standalone program's launch early. A signal handler may call it.
+  virtual void interrupt() = 0;
   virtual void add_image(const host::Image& image, const std::string& path) = 0;
   // Calls between these two are the program's, and their pointers are addresses in it.
   virtual void enter(const host::Stack& stack) = 0;

@@ -74,6 +74,14 @@ void Runtime::wait_for(const Progress& point) {
   context.order.for_each_unawaited([&](const Operation& operation) { keep_host_off(operation); });
 }
 
+void Runtime::serve_standalone_program() {
+  is_task = false;
+  launch_defaults.allows_long_work = launch_defaults.may_be_reused = true;
+  launch_defaults.watch = &watch;
+  memory().reuse_addresses();
+  progress_line.show(watch);
+}
+
 void Runtime::finish_launch(const LaunchResult& launch, HostSite site) {
   const auto report_with_line = [&](auto event) {
     if (event.line == 0) {
@@ -98,6 +106,7 @@ void Runtime::finish_launch(const LaunchResult& launch, HostSite site) {
   context.pending_fault = status_of(launch.fault);
   if (launch.fault == Fault::kUnsupported) stop_standalone_program(2);
   if (launch.fault == Fault::kHang) stop_standalone_program(1);
+  if (launch.fault == Fault::kInterrupted) stop_standalone_program(1);
 }
 
 void Runtime::flush_device_output() {

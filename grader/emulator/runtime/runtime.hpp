@@ -12,6 +12,7 @@
 #include "emulator/runtime/context.hpp"
 #include "emulator/runtime/given_buffers.hpp"
 #include "emulator/runtime/host_sites.hpp"
+#include "emulator/runtime/progress_line.hpp"
 #include "emulator/runtime/registry.hpp"
 #include "emulator/runtime/reporter.hpp"
 
@@ -31,6 +32,8 @@ class Runtime {
   // "byte 4 of a 64-byte buffer (allocated at a.cu:3)"
   std::string describe(Address address);
 
+  // A standalone program may work for long, and can be watched and interrupted.
+  void serve_standalone_program();
   // Records a finished launch, whose output and fault then wait for `synchronize`.
   void finish_launch(const LaunchResult& launch, HostSite site);
   // Tells the program which of its memory the operation uses, until the host has waited for it.
@@ -54,6 +57,8 @@ class Runtime {
   Registry registry{gpu, program};
   Context context;
   Launch launch_defaults;  // the worker's choice of schedule, sampling and work limit
+  LaunchWatch watch;
+  ProgressLine progress_line;
   bool is_task = true;
   bool can_make_streams = false;  // if not, the bytes that work touches on the device need no list
   cudaError_t last_error = cudaSuccess;

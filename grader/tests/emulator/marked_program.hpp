@@ -21,7 +21,7 @@ class MarkedProgram {
   explicit MarkedProgram(const std::string& name)
       : file_(installation().course_root / "grader/tests/emulator" / name),
         text_(read_file(file_)),
-        program_(files(), Backend{}) {
+        program_(files(), Backend{}, {.standard = "c++20"}) {
     EXPECT_TRUE(program_.is_built()) << program_.messages();
   }
 

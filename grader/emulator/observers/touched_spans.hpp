@@ -1,0 +1,87 @@
+// For each allocation, the span from the first to the last byte that a launch may have touched.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "emulator/execution/request.hpp"
+#include "emulator/observers/finding_log.hpp"
+
+namespace warplab::emulator {
+
+class TouchedSpans {
+ public:
+  explicit TouchedSpans(FindingLog&) {}
+
+  void add(const TouchedSpans& other) {
+    spans_.insert(spans_.end(), other.spans_.begin() + Region::kFirstAllocation,
+                  other.spans_.end());
+  }
+  // In the order of their addresses, and in whole words as far as their allocations go.
+  std::vector<Window> list() const;
+
+  void on(const LaunchStarted&) { spans_.assign(Region::kFirstAllocation, {}); }
+  void on(const RegionOpened& event) {
+    at_slot(spans_, event.region.slot) = {{event.region.begin, event.region.size}};
+  }
+  void on(const QuietBegan& event) {
+    Span& span = spans_[event.region.slot];
+    span.include(span.bounds.base, span.bounds.base + span.bounds.size);
+  }
+  template <unsigned Width>
+  void on(const Loaded<Width>& event) {
+    note(event.request, Width);
+  }
+  template <unsigned Width>
+  void on(const Storing<Width>& event) {
+    note(event.request, Width);
+  }
+  template <unsigned Width>
+  void on(const Updating<Width>& event) {
+    note(event.request, Width);
+  }
+
+ private:
+  struct Span {
+    Window bounds;
+    Address begin = UINT64_MAX;
+    Address end = 0;
+
+    void include(Address first, Address past) {
+      begin = std::min(begin, first);
+      end = std::max(end, past);
+    }
+  };
+
+  void note(const Request& request, unsigned width) {
+    if (request.region->slot < Region::kFirstAllocation) return;
+    Span& span = spans_[request.region->slot];
+    if (request.has_all_in_region) {
+      return span.include(request.start + request.shape->lowest,
+                          request.start + request.shape->highest + width);
+    }
+    for_each_lane(request.lanes, [&](unsigned lane) {
+      span.include(request.address(lane), request.address(lane) + width);
+    });
+  }
+
+  std::vector<Span> spans_;  // by region, and then the helpers'
+};
+
+inline std::vector<Window> TouchedSpans::list() const {
+  std::map<Address, Span> merged;
+  for (const Span& span : spans_) {
+    if (span.begin < span.end)
+      merged.try_emplace(span.bounds.base, span).first->second.include(span.begin, span.end);
+  }
+  std::vector<Window> windows;
+  for (const auto& [base, span] : merged) {
+    const Address begin = span.begin - (span.begin - base) % kWordBytes;
+    windows.push_back(
+        {begin,
+         std::min<Address>(round_up(span.end, kWordBytes), base + span.bounds.size) - begin});
+  }
+  return windows;
+}
+
+}  // namespace warplab::emulator
