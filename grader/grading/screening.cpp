@@ -58,6 +58,7 @@ constexpr ImportRule kImportRules[] = {
 constexpr const char* kFunctionsWithAnAccount[] = {
 #define FREE(how, name) #name "?(_v2)",
 #define COUNTED(how, name, ...) #name "?(_v2)",
+#define UNCOUNTED(how, name)
 #define FREE_FAMILY(pattern) pattern "?(_v2)",
 #include "host/function_table.hpp"
 };

@@ -100,6 +100,12 @@ ToProgram obey(Connection& from) {
       case ToProgram::kNotBusy:
         forget_busy();
         break;
+      case ToProgram::kHostFunction: {
+        const auto function = from.get<cudaHostFn_t>();
+        function(from.get<void*>());
+        from.put(FromProgram::kDone);
+        break;
+      }
       case ToProgram::kExit:
         std::fflush(nullptr);
         ::_exit(from.get<int>());

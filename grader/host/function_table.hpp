@@ -4,8 +4,9 @@
 //   FREE(how, name)            It moves no data, starts no work and waits for none.
 //   COUNTED(how, name, arguments, cost)
 //                              `cost` makes the call and accounts for it: see worker/account.hpp.
+//   UNCOUNTED(how, name)       Its work has no account, so no task may call it. FREE by default.
 //   FREE_FAMILY(pattern)       The emulator lacks these. They are as FREE,
-//   UNCOUNTED_FAMILY(pattern)  or else their work has no account, so no task may call them.
+//   UNCOUNTED_FAMILY(pattern)  or else as UNCOUNTED.
 //
 // `how` says how a program reaches the emulator's version:
 //
@@ -19,6 +20,9 @@
 #endif
 #ifndef COUNTED
 #define COUNTED(...)
+#endif
+#ifndef UNCOUNTED
+#define UNCOUNTED FREE
 #endif
 #ifndef FREE_FAMILY
 #define FREE_FAMILY(...)
@@ -72,9 +76,9 @@ COUNTED(SENT, cudaHostUnregister, (pointer), unpin(call, nullptr))
 COUNTED(SENT, cudaFreeHost, (pointer), unpin(call, pointer))
 COUNTED(SENT, cudaFree, (pointer), release(call, pointer))
 COUNTED(SENT, cudaFreeAsync, (pointer, stream), release(call, pointer))
-COUNTED(LACKING, cudaMallocArray, (array, format, width, height, flags), allocate(call, reinterpret_cast<void**>(array), 0))
-COUNTED(LACKING, cudaMalloc3DArray, (array, format, extent, flags), allocate(call, reinterpret_cast<void**>(array), 0))
-COUNTED(LACKING, cudaFreeArray, (array), release(call, array))
+COUNTED(SENT, cudaMallocArray, (array, format, width, height, flags), allocate(call, reinterpret_cast<void**>(array), 0))
+COUNTED(SENT, cudaMalloc3DArray, (array, format, extent, flags), allocate(call, reinterpret_cast<void**>(array), 0))
+COUNTED(SENT, cudaFreeArray, (array), release(call, array))
 FREE(SENT, cudaHostGetDevicePointer)
 FREE(SENT, cudaPointerGetAttributes)
 FREE(SENT, cudaMemGetInfo)
@@ -87,8 +91,15 @@ FREE(SENT, cudaDeviceGetDefaultMemPool)
 FREE(SENT, cudaDeviceGetMemPool)
 FREE(SENT, cudaMemPoolSetAttribute)
 FREE(SENT, cudaMemPoolTrimTo)
+FREE(SENT, cudaArrayGetInfo)
+FREE(SENT, cudaGetChannelDesc)
+FREE(SENT, cudaCreateTextureObject)
+FREE(SENT, cudaCreateSurfaceObject)
+FREE(SENT, cudaDestroyTextureObject)
+FREE(SENT, cudaDestroySurfaceObject)
+FREE(LOCAL, cudaCreateChannelDesc)
 FREE_FAMILY("cuda@(HostGetFlags|Mem@(Pool*|?etMemPool|GetDefaultMemPool|RangeGet*|Discard*|Prefetch*|Advise_v2))")
-FREE_FAMILY("cuda@(ArrayGet*|?(Get|Create)*ChannelDesc|@(Create|Destroy|Get)@(Texture|Surface)Object*)")
+FREE_FAMILY("cuda@(ArrayGet*|@(Create|Get)@(Texture|Surface)Object?*)")
 UNCOUNTED_FAMILY("cuda*Mipmapped*")
 
 // Copies and fills.
@@ -106,12 +117,12 @@ COUNTED(SENT, cudaMemcpyToSymbol, (symbol, from, bytes, offset, kind), copy(call
 COUNTED(SENT, cudaMemcpyToSymbolAsync, (symbol, from, bytes, offset, kind, stream), copy(call, kOnDevice, from, bytes, kind))
 COUNTED(SENT, cudaMemcpyFromSymbol, (to, symbol, bytes, offset, kind), copy(call, to, kOnDevice, bytes, kind))
 COUNTED(SENT, cudaMemcpyFromSymbolAsync, (to, symbol, bytes, offset, kind, stream), copy(call, to, kOnDevice, bytes, kind))
-COUNTED(LACKING, cudaMemcpyToArray, (to, x, y, from, bytes, kind), copy(call, kOnDevice, from, bytes, kind))
-COUNTED(LACKING, cudaMemcpyFromArray, (to, from, x, y, bytes, kind), copy(call, to, kOnDevice, bytes, kind))
-COUNTED(LACKING, cudaMemcpy2DToArray, (to, x, y, from, pitch, width, height, kind), copy(call, kOnDevice, from, width * height, kind))
-COUNTED(LACKING, cudaMemcpy2DToArrayAsync, (to, x, y, from, pitch, width, height, kind, stream), copy(call, kOnDevice, from, width * height, kind))
-COUNTED(LACKING, cudaMemcpy2DFromArray, (to, pitch, from, x, y, width, height, kind), copy(call, to, kOnDevice, width * height, kind))
-COUNTED(LACKING, cudaMemcpy2DFromArrayAsync, (to, pitch, from, x, y, width, height, kind, stream), copy(call, to, kOnDevice, width * height, kind))
+COUNTED(SENT, cudaMemcpyToArray, (to, x, y, from, bytes, kind), copy(call, kOnDevice, from, bytes, kind))
+COUNTED(SENT, cudaMemcpyFromArray, (to, from, x, y, bytes, kind), copy(call, to, kOnDevice, bytes, kind))
+COUNTED(SENT, cudaMemcpy2DToArray, (to, x, y, from, pitch, width, height, kind), copy(call, kOnDevice, from, width * height, kind))
+COUNTED(SENT, cudaMemcpy2DToArrayAsync, (to, x, y, from, pitch, width, height, kind, stream), copy(call, kOnDevice, from, width * height, kind))
+COUNTED(SENT, cudaMemcpy2DFromArray, (to, pitch, from, x, y, width, height, kind), copy(call, to, kOnDevice, width * height, kind))
+COUNTED(SENT, cudaMemcpy2DFromArrayAsync, (to, pitch, from, x, y, width, height, kind, stream), copy(call, to, kOnDevice, width * height, kind))
 COUNTED(SENT, cudaMemset, (to, value, bytes), fill(call, bytes))
 COUNTED(SENT, cudaMemsetAsync, (to, value, bytes, stream), fill(call, bytes))
 COUNTED(SENT, cudaMemset2D, (to, pitch, value, width, height), fill(call, width * height))
@@ -149,12 +160,30 @@ COUNTED(SENT, cudaStreamEndCapture, (stream, graph), end_capture(call, graph))
 COUNTED(SENT, cudaGraphInstantiate, (ready, graph, flags), instantiate(call, ready, graph))
 COUNTED(SENT, cudaGraphInstantiateWithFlags, (ready, graph, flags), instantiate(call, ready, graph))
 COUNTED(LACKING, cudaGraphInstantiateWithParams, (ready, graph, options), instantiate(call, ready, graph))
-COUNTED(LACKING, cudaGraphExecUpdate, (ready, graph, outcome), instantiate(call, &ready, graph))
+COUNTED(SENT, cudaGraphExecUpdate, (ready, graph, outcome), instantiate(call, &ready, graph))
 COUNTED(SENT, cudaGraphLaunch, (ready, stream), launch_graph(call, ready))
 FREE(SENT, cudaStreamIsCapturing)
 FREE(SENT, cudaGraphDestroy)
 FREE(SENT, cudaGraphExecDestroy)
-FREE_FAMILY("cuda@(Graph@(Create|Upload|DebugDotPrint|*Get*|*UserObject)|UserObject*|StreamGetCaptureInfo*|ThreadExchangeStreamCaptureMode)")
+FREE(SENT, cudaGraphCreate)
+FREE(SENT, cudaGraphUpload)
+FREE(SENT, cudaGraphGetNodes)
+FREE(SENT, cudaDeviceGetGraphMemAttribute)
+FREE(SENT, cudaDeviceGraphMemTrim)
+UNCOUNTED(SENT, cudaGraphAddChildGraphNode)
+UNCOUNTED(SENT, cudaGraphAddDependencies)
+UNCOUNTED(SENT, cudaGraphAddEmptyNode)
+UNCOUNTED(SENT, cudaGraphAddHostNode)
+UNCOUNTED(SENT, cudaGraphAddKernelNode)
+UNCOUNTED(SENT, cudaGraphAddMemAllocNode)
+UNCOUNTED(SENT, cudaGraphAddMemcpyNode)
+UNCOUNTED(SENT, cudaGraphAddMemcpyNode1D)
+UNCOUNTED(SENT, cudaGraphAddMemFreeNode)
+UNCOUNTED(SENT, cudaGraphAddMemsetNode)
+UNCOUNTED(SENT, cudaGraphClone)
+UNCOUNTED(SENT, cudaGraphExecKernelNodeSetParams)
+UNCOUNTED(SENT, cudaGraphKernelNodeSetParams)
+FREE_FAMILY("cuda@(Graph@(DebugDotPrint|*Get*|*UserObject)|UserObject*|StreamGetCaptureInfo*|ThreadExchangeStreamCaptureMode)")
 UNCOUNTED_FAMILY("cuda@(Graph@(Add*|Remove*|*Set*|Clone|*InClone|DestroyNode|Conditional*|*CopyAttributes)|Stream@(BeginCaptureToGraph|UpdateCapture*))")
 
 // The device, and errors.
@@ -176,6 +205,7 @@ FREE(SENT, cudaDeviceGetSharedMemConfig)
 FREE(SENT, cudaDeviceSetSharedMemConfig)
 FREE(SENT, cudaDeviceGetStreamPriorityRange)
 FREE(SENT, cudaDeviceCanAccessPeer)
+FREE(SENT, cudaDeviceGetP2PAttribute)
 FREE(SENT, cudaDeviceEnablePeerAccess)
 FREE(SENT, cudaDeviceDisablePeerAccess)
 FREE(SENT, cudaCtxResetPersistingL2Cache)
@@ -196,5 +226,6 @@ UNCOUNTED_FAMILY("cuda@(Ipc*|*External@(Memory|Semaphore)*|*EGL*|GL*|Graphics*|V
 
 #undef FREE
 #undef COUNTED
+#undef UNCOUNTED
 #undef FREE_FAMILY
 #undef UNCOUNTED_FAMILY

@@ -33,19 +33,20 @@ enum class FromProgram : std::uint8_t {
 
 enum class ToProgram : std::uint8_t {
   kNothing,
-  kReturn,   // between calls of a module, it asks for a kDone
-  kLoad,     // the path of a module
-  kCall,     // whether it is not timed, and a ModuleCall
-  kRead,     // a Range -> its bytes
-  kWrite,    // a Range, and its bytes
-  kCheck,    // a Range -> the HostBuffer that it overruns, if any
-  kPrint,    // for stdout, then for stderr
-  kMap,      // a Range, and its offset in the shared file
-  kUnmap,    // a Range
-  kForbid,   // a Range that is out of bounds
-  kBusy,     // a Touch that queued work makes
-  kNotBusy,  // undoes all of those
-  kExit,     // a status
+  kReturn,        // between calls of a module, it asks for a kDone
+  kLoad,          // the path of a module
+  kCall,          // whether it is not timed, and a ModuleCall
+  kRead,          // a Range -> its bytes
+  kWrite,         // a Range, and its bytes
+  kCheck,         // a Range -> the HostBuffer that it overruns, if any
+  kPrint,         // for stdout, then for stderr
+  kMap,           // a Range, and its offset in the shared file
+  kUnmap,         // a Range
+  kForbid,        // a Range that is out of bounds
+  kBusy,          // a Touch that queued work makes
+  kNotBusy,       // undoes all of those
+  kExit,          // a status
+  kHostFunction,  // of a graph, and its argument -> kDone
 };
 
 // Return addresses, innermost first.
@@ -110,7 +111,10 @@ struct Argument {
 };
 
 template <class T>
-  requires requires { sizeof(T); }
+constexpr bool kIsNode = std::is_same_v<std::remove_const_t<T>, cudaGraphNode_t>;
+
+template <class T>
+  requires(!kIsNode<T> && requires { sizeof(T); })
 struct Argument<T*> {
   Argument() = default;
   explicit Argument(T* given) : is_given(given != nullptr ? 1 : 0) {
@@ -132,6 +136,15 @@ struct Argument<T*> {
 
   char is_given = 0;
   std::remove_const_t<T> value{};
+};
+
+// Nodes come in lists whose length is another argument, so these stay addresses too.
+template <class T>
+  requires kIsNode<T>
+struct Argument<T*> : Argument<const void*> {
+  using Argument<const void*>::Argument;
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it is never used as its base.
+  T* local() { return static_cast<T*>(const_cast<void*>(value)); }
 };
 
 template <>

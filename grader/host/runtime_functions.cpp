@@ -135,7 +135,12 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void* userData) {
   const cudaError_t status = WARPLAB_SENT(cudaLaunchHostFunc)(stream, fn, userData);
-  if (status == cudaSuccess) start_host_function([=] { fn(userData); });
+  // In a capture it has become a node of the graph.
+  cudaStreamCaptureStatus capture{};
+  if (status == cudaSuccess && cudaStreamIsCapturing(stream, &capture) == cudaSuccess &&
+      capture == cudaStreamCaptureStatusNone) {
+    start_host_function([=] { fn(userData); });
+  }
   return status;
 }
 
@@ -164,6 +169,10 @@ cudaError_t cudaGetLastError() {
 
 const char* cudaGetErrorName(cudaError_t error) { return error_name(error); }
 const char* cudaGetErrorString(cudaError_t error) { return error_text(error); }
+
+cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind f) {
+  return {x, y, z, w, f};
+}
 
 cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 cudaError_t cudaThreadExit() { return cudaDeviceReset(); }

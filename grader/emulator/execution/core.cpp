@@ -40,6 +40,7 @@ void Core::start_launch(const Grid& grid, bool as_helper) {
   needs_order = false;
   reductions = moved_bytes = 0;
   deferred.clear();
+  prepared_children.clear();
   result = {};
   shapes.resize(program->sites.size());
   for (Shape& shape : shapes) shape.known = false;

@@ -104,6 +104,9 @@ struct Core : Grid {
   Region parameters;
   std::vector<std::byte> parameter_bytes;
 
+  std::array<std::array<Row, 2>, 24> staged;         // operands of a tensor core instruction
+  std::map<Address, ChildLaunch> prepared_children;  // by the buffer for their arguments
+
   bool is_helper = false;  // other cores run the same grid
   bool needs_order = false;
   std::uint64_t reductions = 0;  // lanes of global atomics whose result is unused

@@ -122,6 +122,13 @@ struct PrintfReads {
   Address address;
   unsigned bytes;
 };
+// A function of the runtime's has put a result there.
+struct BuiltinWrote {
+  const Region& region;
+  unsigned lane;
+  Address address;
+  unsigned bytes;
+};
 struct CollectiveDone {
   Warp& warp;
   const Instruction& instruction;
@@ -163,6 +170,8 @@ struct Problem {
     // From here on, the launch ends.
     kMisaligned,
     kBadJump,
+    kBadTexture,
+    kOutsideSurface,
     kOverflowedAddress,  // `meant` is what the program would have had with wider integers
     kOverflowedBound,
     kStuckBarrier,
@@ -181,10 +190,11 @@ struct Problem {
   std::string_view text;
 };
 
-using Event = std::variant<LaunchStarted, LaunchEnded, RegionOpened, LoadedAgain, BlockStarted,
-                           BlockRuns, BlockFinished, FrameEntered, ValuePassed, Deciding,
-                           PrintfReads, CollectiveDone, LanesSynced, Fenced, BarrierReached,
-                           BarrierReleased, ThreadsExit, CopiesCommitted, CopiesAwaited, Problem>;
+using Event =
+    std::variant<LaunchStarted, LaunchEnded, RegionOpened, LoadedAgain, BlockStarted, BlockRuns,
+                 BlockFinished, FrameEntered, ValuePassed, Deciding, PrintfReads, BuiltinWrote,
+                 CollectiveDone, LanesSynced, Fenced, BarrierReached, BarrierReleased, ThreadsExit,
+                 CopiesCommitted, CopiesAwaited, Problem>;
 
 class Listener {
  public:

@@ -63,6 +63,17 @@ enum class Fault : std::uint8_t {
   kInterrupted,
 };
 
+// One that a kernel has asked for.
+struct ChildLaunch {
+  Address kernel = 0;
+  std::array<std::uint32_t, 3> grid{};
+  std::array<std::uint32_t, 3> block{};
+  std::uint32_t dynamic_shared_bytes = 0;
+  SourceLine launched_at;
+  std::vector<std::byte> parameters;  // without the zeros at their end
+  bool is_tail = false;               // it comes after the others
+};
+
 struct LaunchResult {
   KernelRun run;  // without counts after a fault
   std::vector<Finding> findings;
@@ -71,7 +82,8 @@ struct LaunchResult {
   std::string errors;            // failed device asserts, for stderr
   std::vector<Use> uses;         // of global memory; none for a sample
   std::vector<Address> fetched;  // registered allocations
-  std::vector<Window> touched;   // one for each allocation, with the gaps filled
+  std::vector<ChildLaunch> children;
+  std::vector<Window> touched;  // one for each allocation, with the gaps filled
   Fault fault = Fault::kNone;
   bool is_reused = false;
   bool used_heap = false;

@@ -4,60 +4,13 @@
 #include <cstdio>
 #include <cstring>
 
-#include "emulator/execution/request.hpp"
-#include "emulator/instructions/decoder.hpp"
+#include "emulator/instructions/caller.hpp"
 
 namespace warplab::emulator {
 namespace {
 
 constexpr std::size_t kMostOutput = std::size_t{64} << 20;  // of a launch
-constexpr std::size_t kLongestField = 1 << 16;
 constexpr u64 kBuiltinWork = 200;
-
-// One thread's call.
-struct Caller {
-  Warp& warp;
-  const Instruction& instruction;
-  const Call& call;
-  unsigned lane;
-
-  std::byte* bytes_of(const Placed& place) const {
-    return warp.frame->locals() + warp.frame->local_offset(lane, place.offset);
-  }
-
-  u64 argument(std::size_t index) const {
-    u64 value = 0;
-    if (index >= call.arguments.size()) return value;
-    std::memcpy(&value, bytes_of(call.arguments[index]), std::min(call.arguments[index].size, 8U));
-    return value;
-  }
-
-  template <class T>
-  T read(Address address) const {
-    Region scratch;
-    T value{};
-    const Region* region = find_region(warp, address, sizeof value, scratch);
-    if (region == nullptr) {
-      stray(warp, instruction, lane, address);
-      return value;
-    }
-    if (warp.watched)
-      warp.core->tell(PrintfReads{warp, instruction, *region, lane, address, sizeof value});
-    std::memcpy(static_cast<void*>(&value), region->bytes_at(address, lane), sizeof value);
-    return value;
-  }
-
-  std::string text(Address address, std::size_t longest = kLongestField) const {
-    if (address == 0) return "(null)";
-    std::string letters;
-    while (letters.size() < longest) {
-      const char letter = read<char>(address++);
-      if (letter == '\0') break;
-      letters += letter;
-    }
-    return letters;
-  }
-};
 
 // printf's arguments lie in a buffer, each aligned to its size.
 class Printer {
@@ -158,25 +111,7 @@ u64 fail_assertion(const Caller& caller) {
   return 0;
 }
 
-u64 allocate(const Caller& caller) {
-  caller.warp.core->result.used_heap = true;
-  return caller.warp.core->memory->allocate(MemoryKind::kDeviceHeap, caller.argument(0));
-}
-
-u64 release(const Caller& caller) {
-  Core& core = *caller.warp.core;
-  const Address address = caller.argument(0);
-  const Allocation* allocation = core.memory->find(address);
-  if (allocation != nullptr && allocation->kind == MemoryKind::kDeviceHeap) {
-    core.regions.forget(*allocation);
-    if (core.memory->release(address)) return 0;
-  }
-  if (address != 0)
-    core.tell(Problem{Problem::kBadFree, caller.warp, caller.instruction, caller.lane, address});
-  return 0;
-}
-
-using Builtin = u64 (*)(const Caller&);
+u64 allocate(const Caller& caller) { return allocate_on_heap(caller, caller.argument(0)); }
 
 void run_builtin(Warp& warp, const Instruction& instruction) {
   warp.core->require_order();
@@ -192,22 +127,41 @@ void run_builtin(Warp& warp, const Instruction& instruction) {
 
 }  // namespace
 
+Address allocate_on_heap(const Caller& caller, u64 bytes) {
+  caller.warp.core->result.used_heap = true;
+  return caller.warp.core->memory->allocate(MemoryKind::kDeviceHeap, bytes);
+}
+
+u64 free_on_heap(const Caller& caller) {
+  Core& core = *caller.warp.core;
+  const Address address = caller.argument(0);
+  const Allocation* allocation = core.memory->find(address);
+  if (allocation != nullptr && allocation->kind == MemoryKind::kDeviceHeap) {
+    core.regions.forget(*allocation);
+    if (core.memory->release(address)) return 0;
+  }
+  if (address != 0)
+    core.tell(Problem{Problem::kBadFree, caller.warp, caller.instruction, caller.lane, address});
+  return 0;
+}
+
 bool emit_builtin_call(Decoder& decoder, std::string_view name, const Call& call) {
   static constexpr std::pair<std::string_view, Builtin> kBuiltins[] = {
       {"vprintf", print},
       {"__assertfail", fail_assertion},
       {"malloc", allocate},
-      {"free", release}};
-  for (const auto& [known, builtin] : kBuiltins) {
-    if (known != name) continue;
-    Instruction& instruction = decoder.emit(run_builtin, {}, {});
-    instruction.set_helper(builtin);
-    instruction.immediate = decoder.program.calls.size();
-    instruction.access.width = instruction.access.element.bytes = 1;  // for reports on its strings
-    decoder.program.calls.push_back(call);
-    return true;
+      {"free", free_on_heap}};
+  Builtin builtin = launching_builtin(name);
+  for (const auto& [known, function] : kBuiltins) {
+    if (known == name) builtin = function;
   }
-  return false;
+  if (builtin == nullptr) return false;
+  Instruction& instruction = decoder.emit(run_builtin, {}, {});
+  instruction.set_helper(builtin);
+  instruction.immediate = decoder.program.calls.size();
+  instruction.access.width = instruction.access.element.bytes = 1;  // for reports on its strings
+  decoder.program.calls.push_back(call);
+  return true;
 }
 
 }  // namespace warplab::emulator

@@ -183,6 +183,12 @@ void read_active_lanes(Warp& warp, const Instruction& instruction) {
 
 }  // namespace
 
+void emit_warp_meeting(Decoder& decoder, bool orders_memory) {
+  decoder
+      .emit(orders_memory ? sync_warp : do_nothing, {}, {decoder.constant(kAllLanes)}, Flow::kNone)
+      .control = Control::kCollective;
+}
+
 void add_collective_instructions(InstructionTable& table) {
   static constexpr Type kWord = kTypeOf<u32>;
   table["shfl"] = [](Decoder& d) {

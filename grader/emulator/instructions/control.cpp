@@ -44,7 +44,7 @@ void decode_call(Decoder& d) {
     d.has("uni");
     return;
   } else if (callee.name.find("cuda") != std::string_view::npos) {
-    throw Refusal{fmt::format("dynamic parallelism (`{}` in a kernel)", callee.name)};
+    throw Refusal{fmt::format("a call of `{}` in a kernel", callee.name)};
   } else {
     throw Refusal{fmt::format("a call of `{}`, which no file defines",
                               function_name(std::string(callee.name)))};

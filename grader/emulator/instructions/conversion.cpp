@@ -138,7 +138,16 @@ Operand real_source(Decoder& d, Type& from, bool flush, int whole) {
   return whole >= 0 ? round_to_whole(d, value, from, whole) : value;
 }
 
+// To the nearest float with 10 bits of fraction, away from 0 in a tie.
+void to_tensor_float(Decoder& d) {
+  d.require(d.has("rna") && d.type() == kTypeOf<float>);
+  d.compute(lanewise([](float a) {
+    return a == a ? (std::bit_cast<u32>(a) + 0x1000) & 0xffff'e000 : 0x7fff'e000;
+  }));
+}
+
 void convert(Decoder& d) {
+  if (d.has("tf32")) return to_tensor_float(d);
   const Type to = d.type(0);
   Type from = d.type(1);
   if (to.is_integer() && from.is_integer()) {

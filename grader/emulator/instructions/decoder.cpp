@@ -14,7 +14,8 @@ struct Tables {
     for (const auto add :
          {add_integer_instructions, add_bit_instructions, add_comparison_instructions,
           add_conversion_instructions, add_move_instructions, add_memory_instructions,
-          add_collective_instructions, add_control_instructions, add_video_instructions}) {
+          add_collective_instructions, add_control_instructions, add_video_instructions,
+          add_texture_instructions, add_tensor_instructions}) {
       add(general);
     }
     add_float_instructions(floats);
@@ -92,8 +93,9 @@ void Decoder::refuse(const std::string& feature) {
   const std::string_view family = family_of(statement.opcode);
   program.refusals.push_back(
       !feature.empty() ? feature
-      : family.empty() ? fmt::format("the PTX instruction `{}`", statement.opcode)
-                       : fmt::format("{} (the PTX instruction `{}`)", family, statement.opcode));
+      : family.empty()
+          ? fmt::format("the PTX instruction `{}`", statement.opcode)
+          : fmt::format("this use of {} (the PTX instruction `{}`)", family, statement.opcode));
   program.code.push_back({.execute = refuse_to_run,
                           .immediate = program.refusals.size() - 1,
                           .line = builder.owner().line_index(statement.origin)});

@@ -25,6 +25,8 @@ void add_move_instructions(InstructionTable& table);
 void add_memory_instructions(InstructionTable& table);
 void add_collective_instructions(InstructionTable& table);
 void add_control_instructions(InstructionTable& table);
+void add_texture_instructions(InstructionTable& table);
+void add_tensor_instructions(InstructionTable& table);
 // These two serve a statement whose type is theirs, and come first.
 void add_float_instructions(InstructionTable& table);
 void add_half_instructions(InstructionTable& table);
@@ -46,6 +48,7 @@ class Decoder {
   Rounding rounding();
   Space space();
   Type type(std::size_t index = 0) const;
+  std::size_t type_count() const { return types_.size(); }
 
   // Calls `make` with a value of whichever of Types is `type`.
   template <class... Types, class Make>
@@ -75,6 +78,11 @@ class Decoder {
   Operand source(std::size_t index, Type type) { return source(operand(index), type); }
   Operand result(const ptx::Value& value, Type type);
   Operand constant(u64 bits, unsigned bytes = 4) { return builder.owner().constant(bits, bytes); }
+  Operand constant_by_lane(auto value_of) {
+    Row& row = program.constants.emplace_back();
+    for (unsigned lane = 0; lane < kLanes; ++lane) row.lanes[lane] = value_of(lane);
+    return {static_cast<u32>((program.constants.size() - 1) * sizeof(Row)), Operand::kConstants, 4};
+  }
   // A register, or the address of a variable or function. The value's offset is left out.
   Operand base_of(const ptx::Value& value);
 
@@ -116,6 +124,9 @@ class Decoder {
 Operand read_special_register(Decoder& decoder, std::string_view name);
 // False when `name` is no function that the CUDA runtime gives to kernels.
 bool emit_builtin_call(Decoder& decoder, std::string_view name, const Call& call);
+
+// All lanes of the warp wait for each other, as in __syncwarp() if it `orders_memory`.
+void emit_warp_meeting(Decoder& decoder, bool orders_memory);
 
 // Steps for .ftz and .sat on a float.
 Operand flush_denormal(Decoder& decoder, const Operand& value);

@@ -162,12 +162,17 @@ void decode_ordering(Decoder& d, Access& access) {
 
 Instruction& emit_access(Decoder& d, const ptx::Value& address, const Access& access,
                          const std::array<Operand, 4>& values) {
-  const Operand base = d.base_of(address);
+  Instruction& instruction = emit_access(d, d.base_of(address), access, values);
+  instruction.immediate = address.bits;
+  return instruction;
+}
+
+Instruction& emit_access(Decoder& d, const Operand& base, const Access& access,
+                         const std::array<Operand, 4>& values) {
   d.require(access.width <= kWidestAccess && (base.bytes == 8 || access.space == Space::kShared));
   Instruction& instruction = d.emit(nullptr, {}, {base}, Flow::kMemory);
   std::copy(values.begin(), values.end(),
             access.kind == Access::kLoad ? instruction.out.begin() : instruction.in.begin() + 1);
-  instruction.immediate = address.bits;
   instruction.access = access;
   return instruction;
 }

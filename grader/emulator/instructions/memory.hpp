@@ -10,6 +10,8 @@ void emit_fence(Decoder& d, bool device_wide);
 void decode_ordering(Decoder& d, Access& access);
 // `values` are the results of a load, or else the sources. The handler is chosen when observers
 // are bound.
+Instruction& emit_access(Decoder& d, const Operand& base, const Access& access,
+                         const std::array<Operand, 4>& values);
 Instruction& emit_access(Decoder& d, const ptx::Value& address, const Access& access,
                          const std::array<Operand, 4>& values);
 

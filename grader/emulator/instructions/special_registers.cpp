@@ -92,11 +92,7 @@ Operand read_special_register(Decoder& decoder, std::string_view name) {
     return value;
   }
   for (const auto& [known, value_of] : kByLane) {
-    if (known != name) continue;
-    std::vector<Row>& rows = decoder.program.constants;
-    Row& row = rows.emplace_back();
-    for (unsigned lane = 0; lane < kLanes; ++lane) row.lanes[lane] = value_of(lane);
-    return {static_cast<u32>((rows.size() - 1) * sizeof(Row)), Operand::kConstants, 4};
+    if (known == name) return decoder.constant_by_lane(value_of);
   }
   if (name.starts_with('%')) throw Refusal{std::string("the special register ").append(name)};
   return {};

@@ -1,5 +1,6 @@
 #include "emulator/launch/gpu.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <deque>
 #include <map>
@@ -86,6 +87,12 @@ const Kernel* Gpu::find_kernel(ModuleId module, std::string_view name) {
   kernel.id = state_->programs.size();
   state_->programs.push_back({&modules, definition, std::move(program)});
   return &kernel;
+}
+
+std::string_view Gpu::name_of_kernel(ModuleId module, Address address) const {
+  const auto& definitions = state_->modules.at(static_cast<std::size_t>(module)).definitions();
+  const auto found = std::ranges::find(definitions, address, &Definition::address);
+  return found != definitions.end() && found->function != nullptr ? found->function->name : "";
 }
 
 std::optional<Symbol> Gpu::find_symbol(ModuleId module, std::string_view name) {

@@ -57,6 +57,8 @@ class Gpu {
 
   // By mangled name. The pointer lasts as long as the device; null when there is no such kernel.
   const Kernel* find_kernel(ModuleId module, std::string_view name);
+  // The mangled name of a kernel that another one launches; empty when there is none.
+  std::string_view name_of_kernel(ModuleId module, Address address) const;
   std::optional<Symbol> find_symbol(ModuleId module, std::string_view name);
 
   // Runs the whole grid, on WARPLAB_EMULATOR_THREADS threads or else on every core allowed.

@@ -47,14 +47,18 @@ std::uint64_t GridRunner::run_blocks() {
   std::uint64_t started = 0;
   std::uint64_t finished_work = 0;
   std::uint64_t waiting_work = 0;  // since a block last started or finished
+  // Helpers give up at a finding that is new, so after one they may do better.
+  std::size_t findings_to_try_helpers = 0;
   for (bool stalled = false; started < blocks || !waiting.empty();) {
     if (waiting.empty() && launch.sample_work != 0 && started >= kFewestSamples &&
         counter.has_run(launch.sample_work)) {
       break;
     }
-    if (helpers_.are_worthwhile(first_, started, finished_work)) {
+    const std::size_t findings = first_.result.findings.size();
+    if (findings >= findings_to_try_helpers &&
+        helpers_.are_worthwhile(first_, started, finished_work)) {
       if (helpers_.try_to_finish(first_, started)) return blocks;
-      first_.require_order();
+      findings_to_try_helpers = findings + 1;
     }
     // A block is started while others are unfinished only when they wait for something.
     Block* block = nullptr;

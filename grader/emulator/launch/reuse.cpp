@@ -18,7 +18,8 @@ bool is_worth_reusing(const LaunchResult& result) {
   const std::uint64_t instructions = result.run.counts.instructions;
   return instructions >= kFewestInstructions && bytes / kMostBytesAnInstruction <= instructions &&
          result.fault == Fault::kNone && !result.used_heap && result.fetched.empty() &&
-         result.output.empty() && std::ranges::all_of(result.findings, [](const Finding& finding) {
+         result.output.empty() && result.children.empty() &&
+         std::ranges::all_of(result.findings, [](const Finding& finding) {
            return finding.kind == "race" || finding.kind == "uninitialized";
          });
 }
@@ -38,7 +39,8 @@ LaunchResult LaunchReuse::run_or_reuse(std::uint32_t kernel, const Launch& launc
       earlier_
           .try_emplace({kernel, launch.grid, launch.block, launch.dynamic_shared_bytes,
                         std::vector(launch.parameters.begin(), launch.parameters.end()),
-                        launch.launched_at, launch.cooperative, launch.lists_all_uses})
+                        launch.launched_at, launch.cooperative, launch.lists_all_uses,
+                        memory_.removed_textures()})
           .first;
   Earlier& earlier = entry->second;
   if (earlier.result &&

@@ -41,8 +41,9 @@ class LaunchReuse {
     std::uint64_t launches_to_wait = 0;
     std::uint64_t next_wait = 0;
   };
-  using Key = std::tuple<std::uint32_t, std::array<std::uint32_t, 3>, std::array<std::uint32_t, 3>,
-                         std::uint32_t, std::vector<std::byte>, SourceLine, bool, bool>;
+  using Key =
+      std::tuple<std::uint32_t, std::array<std::uint32_t, 3>, std::array<std::uint32_t, 3>,
+                 std::uint32_t, std::vector<std::byte>, SourceLine, bool, bool, std::uint64_t>;
 
   // Null unless it is live, and its unset bits are whole bytes.
   Allocation* allocation_of(Window range) const;

@@ -42,7 +42,7 @@ std::string noun_for(MemoryKind kind) {
 
 DeviceMemory::DeviceMemory(HostSide& host) : host_(host), next_address_(kFirstAddress) {}
 
-Address DeviceMemory::allocate(MemoryKind kind, std::size_t size, HostSite site) {
+Address DeviceMemory::allocate(MemoryKind kind, std::size_t size, HostSite site, Address reserved) {
   std::size_t& used = kind == MemoryKind::kPinned ? pinned_bytes_ : used_bytes_;
   const std::size_t charged = charged_bytes(kind, size, site);
   if (size > kWindowMargin || (charged != 0 && used + charged > cap_)) return 0;
@@ -54,7 +54,8 @@ Address DeviceMemory::allocate(MemoryKind kind, std::size_t size, HostSite site)
   try {
     const bool on_host = host_can_access(kind);
     const std::size_t room = charged == 0 ? std::max(size, kLeastGraderBytes) : size;
-    allocation->base = address_to_reuse(kind, size, site);
+    if (reserved != 0) std::erase(freed_, reserved);
+    allocation->base = reserved != 0 ? reserved : address_to_reuse(kind, size, site);
     if (allocation->base == 0) allocation->base = next_device_address(room);
     allocation->data_storage =
         on_host ? shared_file_.map({allocation->base, size}, host_) : ZeroedBytes(size);

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "emulator/memory/host_side.hpp"
+#include "emulator/memory/texture.hpp"
 
 namespace warplab::emulator {
 
@@ -26,7 +27,9 @@ class DeviceMemory {
 
   // Aligned to 512 bytes and committed when touched. Returns 0 past the cap. Device memory with no
   // site is the grader's own, which the cap leaves out.
-  Address allocate(MemoryKind kind, std::size_t size, HostSite site = 0);
+  Address allocate(MemoryKind kind, std::size_t size, HostSite site = 0, Address reserved = 0);
+  // For `allocate`, as often as it has been released.
+  Address reserve(std::size_t size) { return next_device_address(size); }
   // As cudaHostRegister; `release` undoes it. False when the range overlaps an allocation.
   // Kernels work on a copy of such memory, which each launch fetches anew.
   bool register_host(Window range, HostSite site = 0);
@@ -46,6 +49,17 @@ class DeviceMemory {
   void reuse_addresses() { reuses_addresses_ = true; }
   // How much malloc in kernels may hand out.
   void set_heap_limit(std::size_t bytes) { heap_limit_ = bytes; }
+
+  // Texture and surface objects. A number is never given out twice.
+  std::uint64_t add_texture(const Texture& texture) {
+    return textures_.emplace(++last_texture_, texture).first->first;
+  }
+  bool remove_texture(std::uint64_t object) { return textures_.erase(object) != 0; }
+  const Texture* find_texture(std::uint64_t object) const {
+    const auto entry = textures_.find(object);
+    return entry != textures_.end() ? &entry->second : nullptr;
+  }
+  std::uint64_t removed_textures() const { return last_texture_ - textures_.size(); }
 
   // The finding, without file and line, that `action` ("cudaMemcpy writes") on this range
   // deserves: out-of-bounds or use-after-free. Plain host memory deserves none.
@@ -86,6 +100,8 @@ class DeviceMemory {
   SharedFile shared_file_;
   std::map<Address, std::unique_ptr<Allocation>> allocations_;
   std::deque<Address> freed_;  // oldest first
+  std::map<std::uint64_t, Texture> textures_;
+  std::uint64_t last_texture_ = 0;
   bool reuses_addresses_ = false;
   std::map<std::tuple<HostSite, std::size_t>, std::vector<Address>>
       freed_at_site_;  // and of a size

@@ -42,13 +42,17 @@ void AsyncCopies::check(Warp& warp, const Request& request) {
   const Access& access = request.instruction->access;
   if (request.region->slot != Region::kSharedMemory || !access.can_race || access.asynchronous)
     return;
+  const Instruction* known = nullptr;
   for_each_lane(request.lanes, [&](unsigned lane) {
     for (std::size_t word = 0; word < words_in(access.width); ++word) {
       const Copy& copy = block_->words[request.offset(lane) / kWordBytes + word];
-      if (copy.instruction == nullptr || has_lane(access.unused_words, word)) continue;
+      if (copy.instruction == nullptr || copy.instruction == known ||
+          has_lane(access.unused_words, word))
+        continue;
       const Progress& progress = block_->threads[copy.thread];
       const bool awaited = copy.group < progress.awaited;
       if (copy.thread == warp.thread(lane) ? awaited : copy.group < progress.published) continue;
+      known = copy.instruction;
       const std::uint32_t line = line_of(warp, *request.instruction);
       if (!log_.is_new(warp, "race", line, copy.instruction->line)) return;
       const SourceLine& other = source_line(log_.core(), copy.instruction->line);

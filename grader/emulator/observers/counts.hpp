@@ -94,7 +94,7 @@ class Counter {
   }
   template <unsigned Width>
   void on(const Storing<Width>& event) {
-    count(event.warp, event.request, Width);
+    if (event.request.instruction->access.counted) count(event.warp, event.request, Width);
   }
   template <unsigned Width>
   void on(const Updating<Width>& event) {

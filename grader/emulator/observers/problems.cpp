@@ -51,6 +51,13 @@ void Problems::on(const Problem& problem) {
       return report(
           "out-of-bounds", fmt::format("overflows its stack, {} calls deep", warp.frame->depth),
           "The recursion never reaches its base case, or goes far too deep for a GPU thread.");
+    case Problem::kBadTexture:
+      return report("use-after-free", "uses a texture or surface object that does not exist",
+                    "It was destroyed before the launch, or its creation failed.");
+    case Problem::kOutsideSurface:
+      return report("out-of-bounds", "reaches outside a surface",
+                    "A surface's x counts bytes, so it is the column times the texel's size. y and "
+                    "z count texels.");
     case Problem::kBadJump: {
       const bool on_host = problem.instruction.control == Control::kCall &&
                            problem.value >> 20 != 0 && kUserSpace.holds(problem.value);

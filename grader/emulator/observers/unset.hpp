@@ -46,6 +46,7 @@ class UnsetValues {
   void on(const BlockRuns& event);
   void on(const ValuePassed& event);
   void on(const PrintfReads& event);
+  void on(const BuiltinWrote& event);
   [[gnu::noinline]] void on(const QuietAsked& event);
   template <unsigned Width>
   void on(const Loaded<Width>& event);

@@ -239,6 +239,12 @@ void UnsetValues::on(const QuietAsked& event) {
       (marks == nullptr || are_all_marked(marks, region.begin - region.origin, region.size));
 }
 
+void UnsetValues::on(const BuiltinWrote& event) {
+  const Region& region = event.region;
+  if (ByteMask* marks = marks_of(region))
+    mark_bytes(marks, region.bytes_at(event.address, event.lane) - region.data, event.bytes, true);
+}
+
 void UnsetValues::on(const PrintfReads& event) {
   const Frame* frame = event.region.frame;
   if (frame == nullptr) return;

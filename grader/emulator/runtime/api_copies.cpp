@@ -1,4 +1,5 @@
 // Every form of cudaMemcpy and cudaMemset, and device symbols.
+#include "emulator/runtime/arrays.hpp"
 #include "emulator/runtime/transfer.hpp"
 
 using namespace warplab::emulator;
@@ -25,22 +26,69 @@ Strided volume_at(cudaPitchedPtr volume, cudaPos corner) {
           volume.pitch, slice};
 }
 
+// The corner's x and the extent's width are in bytes.
+Strided array_at(ApiCall& call, cudaArray_const_t handle, cudaPos corner, cudaExtent extent) {
+  const Texture& array = array_of(call, handle).texels;
+  const auto fits = [](size_t start, size_t count, size_t size) {
+    return start <= size && count <= size - start;
+  };
+  require(fits(corner.x, extent.width, array.row_bytes) &&
+              fits(corner.y, extent.height, array.size[1]) &&
+              fits(corner.z, extent.depth, array.size[2]),
+          cudaErrorInvalidValue,
+          "The copy leaves the array. A 2D copy's width counts bytes, and a 3D copy's texels.");
+  return {array.row_at(corner.y, corner.z) + corner.x, array.row_bytes,
+          array.row_bytes * array.size[1]};
+}
+
+// Between an array's rows and those of other memory.
+cudaError_t copy_array_rows(const char* name, bool to_array, cudaArray_const_t array,
+                            cudaPos corner, const void* other, size_t pitch, cudaExtent extent,
+                            cudaMemcpyKind kind, InStream queue) {
+  return api_call(name, [&](ApiCall& call) {
+    require(extent.width <= pitch, cudaErrorInvalidPitchValue,
+            "A row is wider than the pitch; both are in bytes.");
+    const Strided inside = array_at(call, array, corner, extent);
+    const Strided outside{address_of(other), pitch};
+    copy_extent(call, to_array ? inside : outside, to_array ? outside : inside, extent, kind,
+                queue);
+  });
+}
+
+// The bytes go on from row to row.
+cudaError_t copy_array_bytes(const char* name, bool to_array, cudaArray_const_t array,
+                             cudaPos corner, const void* other, size_t count, cudaMemcpyKind kind) {
+  return api_call(name, [&](ApiCall& call) {
+    const Strided inside = array_at(call, array, corner, {});
+    const Strided outside{address_of(other)};
+    copy_extent(call, to_array ? inside : outside, to_array ? outside : inside, {count, 1, 1}, kind,
+                kBlocking);
+  });
+}
+
 cudaError_t copy_volume(const char* name, const cudaMemcpy3DParms* copy, InStream queue) {
   return api_call(name, [&](ApiCall& call) {
-    require(copy != nullptr && copy->srcArray == nullptr && copy->dstArray == nullptr,
+    require(copy != nullptr && (copy->srcArray == nullptr || copy->srcPtr.ptr == nullptr) &&
+                (copy->dstArray == nullptr || copy->dstPtr.ptr == nullptr),
             cudaErrorInvalidValue, "Set the parameters to zero before filling them in.");
-    const cudaExtent extent = copy->extent;
-    for (const auto& [volume, corner] :
-         {std::pair(copy->dstPtr, copy->dstPos), std::pair(copy->srcPtr, copy->srcPos)}) {
+    cudaExtent extent = copy->extent;
+    const cudaArray_t either = copy->srcArray != nullptr ? copy->srcArray : copy->dstArray;
+    const size_t texel_bytes = either != nullptr ? array_of(call, either).texels.texel_bytes() : 1;
+    extent.width *= texel_bytes;
+    const auto side = [&](cudaArray_t array, cudaPitchedPtr volume, cudaPos corner) {
+      if (array != nullptr)
+        return array_at(call, array, {corner.x * texel_bytes, corner.y, corner.z}, extent);
       require(extent.height * extent.depth <= 1 || extent.width <= volume.pitch,
               cudaErrorInvalidPitchValue, "A row is wider than the pitch; both are in bytes.");
       require(extent.depth <= 1 || extent.height <= volume.ysize, cudaErrorInvalidPitchValue,
               "A slice has more rows than the volume's slices do.");
       require(extent.height * extent.depth <= 1 || corner.x + extent.width <= volume.pitch,
               cudaErrorInvalidValue, "A row starts so far in that it runs past the pitch.");
-    }
-    copy_extent(call, volume_at(copy->dstPtr, copy->dstPos), volume_at(copy->srcPtr, copy->srcPos),
-                copy->extent, copy->kind, queue);
+      return volume_at(volume, corner);
+    };
+    const Strided to = side(copy->dstArray, copy->dstPtr, copy->dstPos);
+    copy_extent(call, to, side(copy->srcArray, copy->srcPtr, copy->srcPos), extent, copy->kind,
+                queue);
   });
 }
 
@@ -82,7 +130,9 @@ cudaError_t copy_from_symbol(const char* name, void* to, const void* symbol, siz
 }
 
 cudaError_t fill(const char* name, Strided to, int value, cudaExtent extent, InStream queue) {
-  return api_call(name, [&](ApiCall& call) { fill_extent(call, to, value, extent, queue); });
+  return api_call(name, [&](ApiCall& call) {
+    fill_extent(call, to, {static_cast<unsigned>(value)}, extent, queue);
+  });
 }
 
 }  // namespace
@@ -125,6 +175,43 @@ cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* p) { return copy_volume(__func
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* p, cudaStream_t stream) {
   return copy_volume(__func__, p, stream);
+}
+
+cudaError_t cudaMemcpy2DToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void* src,
+                                size_t spitch, size_t width, size_t height, cudaMemcpyKind kind) {
+  return copy_array_rows(__func__, true, dst, {wOffset, hOffset}, src, spitch, {width, height, 1},
+                         kind, kBlocking);
+}
+
+cudaError_t cudaMemcpy2DFromArray(void* dst, size_t dpitch, cudaArray_const_t src, size_t wOffset,
+                                  size_t hOffset, size_t width, size_t height,
+                                  cudaMemcpyKind kind) {
+  return copy_array_rows(__func__, false, src, {wOffset, hOffset}, dst, dpitch, {width, height, 1},
+                         kind, kBlocking);
+}
+
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset,
+                                     const void* src, size_t spitch, size_t width, size_t height,
+                                     cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_array_rows(__func__, true, dst, {wOffset, hOffset}, src, spitch, {width, height, 1},
+                         kind, stream);
+}
+
+cudaError_t cudaMemcpy2DFromArrayAsync(void* dst, size_t dpitch, cudaArray_const_t src,
+                                       size_t wOffset, size_t hOffset, size_t width, size_t height,
+                                       cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_array_rows(__func__, false, src, {wOffset, hOffset}, dst, dpitch, {width, height, 1},
+                         kind, stream);
+}
+
+cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void* src,
+                              size_t count, cudaMemcpyKind kind) {
+  return copy_array_bytes(__func__, true, dst, {wOffset, hOffset}, src, count, kind);
+}
+
+cudaError_t cudaMemcpyFromArray(void* dst, cudaArray_const_t src, size_t wOffset, size_t hOffset,
+                                size_t count, cudaMemcpyKind kind) {
+  return copy_array_bytes(__func__, false, src, {wOffset, hOffset}, dst, count, kind);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* src, size_t count, size_t offset,

@@ -1,17 +1,12 @@
-// Graphs made by stream capture. A launch does the captured work in the order it was queued, which
-// keeps every dependency. The record of order is told only of those.
-#include "emulator/runtime/queueing.hpp"
+// Capturing and launching graphs. A launch does the work in one order that keeps every dependency.
+// The record of order is told only of those.
+#include <fmt/core.h>
+
+#include "emulator/runtime/graphs.hpp"
 
 using namespace warplab::emulator;
 
 namespace {
-
-std::shared_ptr<const Graph> graph_of(ApiCall& call, const void* handle) {
-  const auto entry = call.runtime.context.graphs.find(handle);
-  require(entry != call.runtime.context.graphs.end(), cudaErrorInvalidValue,
-          "The graph was never created, or is already destroyed.");
-  return entry->second;
-}
 
 cudaError_t destroy_graph(const char* name, const void* handle) {
   return api_call(name, [&](ApiCall& call) {
@@ -28,24 +23,73 @@ bool is_joined(const Captured& origin) {
   return awaited.size() == nodes.size();
 }
 
-void launch_graph(ApiCall& call, const Graph& graph, Queue queue) {
-  Order& order = call.runtime.context.order;
-  const Progress start = order.progress_of(queue);
-  // Handles are multiples of 16 and far below 2^32, so these are the ids of no other queue.
-  const auto queue_of = [&](const Graph::Node& node) {
-    return Queue{(queue.id + 2) << 32 | node.branch, false};
-  };
-  std::vector<Progress> ends;
-  for (const Graph::Node& node : graph.nodes) {
-    order.wait_in(queue_of(node), start);
-    for (const std::size_t earlier : node.earlier) order.wait_in(queue_of(node), ends[earlier]);
-    node.work(call, queue_of(node));
-    ends.push_back(order.progress_of(queue_of(node)));
-  }
-  for (const Progress& end : ends) order.wait_in(queue, end);
+}  // namespace
+
+namespace warplab::emulator {
+
+std::shared_ptr<Graph> graph_of(ApiCall& call, const void* handle) {
+  const auto entry = call.runtime.context.graphs.find(handle);
+  require(entry != call.runtime.context.graphs.end(), cudaErrorInvalidValue,
+          "The graph was never created, or is already destroyed.");
+  return entry->second;
 }
 
-}  // namespace
+std::vector<std::size_t> running_order(const Graph& graph) {
+  std::vector<std::vector<std::size_t>> later(graph.nodes.size());
+  std::vector<std::size_t> awaited(graph.nodes.size());
+  std::set<std::size_t> ready;
+  for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
+    awaited[i] = graph.nodes[i].earlier.size();
+    if (awaited[i] == 0) ready.insert(i);
+    for (const std::size_t earlier : graph.nodes[i].earlier) later[earlier].push_back(i);
+  }
+  std::vector<std::size_t> order;
+  while (!ready.empty()) {
+    for (const std::size_t next : later[order.emplace_back(ready.extract(ready.begin()).value())]) {
+      if (--awaited[next] == 0) ready.insert(next);
+    }
+  }
+  return order;
+}
+
+void run_graph(ApiCall& call, const Graph& graph, Queue queue) {
+  Order& order = call.runtime.context.order;
+  const Progress start = order.progress_of(queue);
+  std::vector<Progress> ends(graph.nodes.size());
+  // A node goes on in the queue of one that it waits for, unless another node has.
+  std::map<std::size_t, Queue> open_ends;
+  std::uint64_t branches = 0;
+  for (const std::size_t place : running_order(graph)) {
+    const Graph::Node& node = graph.nodes[place];
+    const auto before =
+        std::ranges::find_if(node.earlier, [&](std::size_t i) { return open_ends.contains(i); });
+    // Mixed, so that it is the id of no stream, and of no branch of another graph under way.
+    const Queue branch =
+        before != node.earlier.end()
+            ? open_ends.extract(*before).mapped()
+            : Queue{((queue.id + 1) * 0x9e3779b97f4a7c15 + ++branches) | 1ULL << 63, false};
+    order.wait_in(branch, start);
+    for (const std::size_t earlier : node.earlier) order.wait_in(branch, ends[earlier]);
+    node.work(call, branch);
+    ends[place] = order.progress_of(branch);
+    open_ends[place] = branch;
+  }
+  for (const auto& [place, branch] : open_ends) order.wait_in(queue, ends[place]);
+}
+
+void require_standalone(const ApiCall& call) {
+  if (call.runtime.is_task) throw Refusal{fmt::format("{} in a task's graph", call.name)};
+}
+
+Work host_function_work(cudaHostFn_t function, void* data) {
+  require(function != nullptr, cudaErrorInvalidValue, "The function is null.");
+  return [=](ApiCall& call, Queue queue) {
+    call.runtime.synchronize(call.runtime.context.order.progress_of(queue));
+    call.runtime.program.call(function, data);
+  };
+}
+
+}  // namespace warplab::emulator
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
   return api_call(__func__, [&](ApiCall& call) {
@@ -91,7 +135,9 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* pGraphExec, cudaGraph_t graph,
                                  unsigned long long /*flags*/) {
   return api_call(__func__, [&](ApiCall& call) {
-    const std::shared_ptr<const Graph> work = graph_of(call, graph);
+    const auto work = std::make_shared<Graph>(graph_of(call, graph)->nodes, true);
+    require(running_order(*work).size() == work->nodes.size(), cudaErrorInvalidValue,
+            "Nodes of the graph wait for each other in a ring.");
     result(pGraphExec) = call.runtime.new_handle<cudaGraphExec_t>();
     call.runtime.context.graphs[*pGraphExec] = work;
   });
@@ -106,8 +152,12 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream) {
   return api_call(__func__, [&](ApiCall& call) {
     const std::shared_ptr<const Graph> work = graph_of(call, graphExec);
     submit(call, stream,
-           [work](ApiCall& launcher, Queue queue) { launch_graph(launcher, *work, queue); });
+           [work](ApiCall& launcher, Queue queue) { run_graph(launcher, *work, queue); });
   });
+}
+
+cudaError_t cudaGraphUpload(cudaGraphExec_t graphExec, cudaStream_t) {
+  return api_call(__func__, [&](ApiCall& call) { graph_of(call, graphExec); });
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) { return destroy_graph(__func__, graph); }

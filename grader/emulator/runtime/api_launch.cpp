@@ -36,10 +36,11 @@ void give_back_registered_memory(Runtime& runtime, const LaunchResult& ran) {
   }
 }
 
-void run_kernel(Runtime& runtime, const Kernel& kernel, Launch& launch, Queue queue,
-                HostSite site) {
+// Returns the launches that it asks for.
+std::vector<ChildLaunch> run_kernel(Runtime& runtime, const Kernel& kernel, Launch& launch,
+                                    Queue queue, HostSite site) {
   // A card accepts launches behind a kernel that fails, but never runs them.
-  if (runtime.context.pending_fault != cudaSuccess) return;
+  if (runtime.context.pending_fault != cudaSuccess) return {};
   if (site != 0) runtime.reporter.counts().launches += 1;
   runtime.memory().set_heap_limit(runtime.context.limits.at(cudaLimitMallocHeapSize));
   launch.lists_all_uses = site != 0 && runtime.can_make_streams;
@@ -53,6 +54,42 @@ void run_kernel(Runtime& runtime, const Kernel& kernel, Launch& launch, Queue qu
                                                   : "the kernel `" + kernel.name + "`",
           site, std::move(ran.uses), ran.run.counts.fences != 0});
   runtime.finish_launch(ran, site);
+  return std::move(ran.children);
+}
+
+warplab::Finding invalid_launch(const Kernel& kernel, const LaunchProblem& problem,
+                                const warplab::SourceLine& line = {}) {
+  return {"invalid-launch", line.file, line.line,
+          fmt::format("`{}` is launched with {}, so it does not run", kernel.name, problem.what),
+          problem.cause};
+}
+
+// Each child runs with all that it launches in turn, before the next one.
+void run_with_children(Runtime& runtime, RegisteredKernel& parent, Launch& launch, Queue queue,
+                       HostSite site) {
+  std::vector<ChildLaunch> pending;  // the next is last
+  const auto run = [&](const Kernel& kernel, Launch& how) {
+    std::vector<ChildLaunch> children = run_kernel(runtime, kernel, how, queue, site);
+    std::ranges::stable_sort(children, {}, &ChildLaunch::is_tail);
+    std::move(children.rbegin(), children.rend(), std::back_inserter(pending));
+  };
+  run(*parent.code, launch);
+  while (!pending.empty()) {
+    const ChildLaunch child = std::move(pending.back());
+    pending.pop_back();
+    RegisteredKernel& kernel = runtime.registry.child_kernel(*parent.module, child.kernel);
+    Launch inner = runtime.launch_defaults;
+    inner.grid = child.grid;
+    inner.block = child.block;
+    inner.dynamic_shared_bytes = child.dynamic_shared_bytes;
+    inner.parameters = child.parameters;
+    inner.launched_at = child.launched_at;
+    if (const auto problem = launch_problem(kernel, inner, child.dynamic_shared_bytes)) {
+      runtime.reporter.report(invalid_launch(*kernel.code, *problem, child.launched_at));
+    } else {
+      run(*kernel.code, inner);
+    }
+  }
 }
 
 cudaError_t launch_kernel(const warplab::host::Launch& wanted, void** arguments) {
@@ -75,17 +112,13 @@ cudaError_t launch_kernel(const warplab::host::Launch& wanted, void** arguments)
                  "The stream was never created, or is already destroyed."};
     }
     if (problem) {
-      runtime.reporter.report_at(
-          site, {.kind = "invalid-launch",
-                 .message = fmt::format("`{}` is launched with {}, so it does not run",
-                                        kernel.code->name, problem->what),
-                 .cause = problem->cause});
+      runtime.reporter.report_at(site, invalid_launch(*kernel.code, *problem));
       throw ApiFailure{problem->status, "", true};
     }
-    auto run = [=, code = kernel.code, parameters = pack_parameters(*kernel.code, arguments)](
+    auto run = [=, &kernel, parameters = pack_parameters(*kernel.code, arguments)](
                    ApiCall& launcher, Queue queue) mutable {
       launch.parameters = parameters;
-      run_kernel(launcher.runtime, *code, launch, queue, site);
+      run_with_children(launcher.runtime, kernel, launch, queue, site);
     };
     try {
       submit(call, wanted.stream, run);

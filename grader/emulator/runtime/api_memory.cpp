@@ -2,19 +2,17 @@
 #include <fmt/core.h>
 
 #include "emulator/memory/wording.hpp"
+#include "emulator/runtime/arrays.hpp"
 #include "emulator/runtime/card.hpp"
-#include "emulator/runtime/queueing.hpp"
+#include "emulator/runtime/graphs.hpp"
 
 using namespace warplab::emulator;
 
 namespace {
 
-void allocate(ApiCall& call, void** pointer, MemoryKind kind, size_t size) {
-  result(pointer) = nullptr;
-  require_no_capture(call);
-  if (size == 0) return;
-  *pointer = pointer_to(call.runtime.memory().allocate(kind, size, call.site()));
-  if (*pointer == nullptr) {
+Address allocate_now(ApiCall& call, MemoryKind kind, size_t size, Address reserved = 0) {
+  const Address address = call.runtime.memory().allocate(kind, size, call.site(), reserved);
+  if (address == 0) {
     throw ApiFailure{cudaErrorMemoryAllocation,
                      fmt::format("The emulated card has {} GiB. A size that is negative or "
                                  "overflowed also ends up here.",
@@ -22,6 +20,7 @@ void allocate(ApiCall& call, void** pointer, MemoryKind kind, size_t size) {
   }
   call.counts().allocations += 1;
   call.counts().allocated_bytes += size;
+  return address;
 }
 
 size_t allocate_pitched(ApiCall& call, void** pointer, size_t width, size_t rows) {
@@ -69,12 +68,6 @@ cudaError_t wait_and_free(const char* name, void* pointer, bool pinned) {
   });
 }
 
-Queue uncaptured_queue(ApiCall& call, cudaStream_t handle) {
-  const Stream& stream = usable_stream(call, handle);
-  if (stream.captured) throw Refusal{fmt::format("{} during a stream capture", call.name)};
-  return stream.queue;
-}
-
 // To other streams, a buffer that comes or goes in one stream is written whole by that.
 void record_whole(ApiCall& call, Queue queue, Window buffer) {
   record(call.runtime, queue, {call.name, call.site(), {{Use::kWrite, {}, {buffer}}}});
@@ -117,6 +110,26 @@ cudaError_t advise(const void* pointer, size_t size, cudaMemoryAdvise advice, in
 
 }  // namespace
 
+void warplab::emulator::allocate(ApiCall& call, void** pointer, MemoryKind kind, size_t size) {
+  result(pointer) = nullptr;
+  require_no_capture(call);
+  if (size != 0) *pointer = pointer_to(allocate_now(call, kind, size));
+}
+
+Work warplab::emulator::allocation_work(ApiCall& call, void*& pointer, size_t size) {
+  require_standalone(call);
+  require(size - 1 < kDeviceMemoryBytes,
+          size == 0 ? cudaErrorInvalidValue : cudaErrorMemoryAllocation,
+          "The size is 0, or more than the card has.");
+  pointer = pointer_to(call.runtime.memory().reserve(size));
+  return [pointer, size](ApiCall& launcher, Queue queue) {
+    if (live_allocation(launcher, pointer) == nullptr)
+      allocate_now(launcher, MemoryKind::kDevice, size, address_of(pointer));
+    launcher.runtime.context.graph_allocations.insert(address_of(pointer));
+    record_whole(launcher, queue, {address_of(pointer), size});
+  };
+}
+
 cudaError_t cudaMalloc(void** devPtr, size_t size) {
   return api_call(__func__,
                   [&](ApiCall& call) { allocate(call, devPtr, MemoryKind::kDevice, size); });
@@ -124,9 +137,10 @@ cudaError_t cudaMalloc(void** devPtr, size_t size) {
 
 cudaError_t cudaMallocAsync(void** devPtr, size_t size, cudaStream_t hStream) {
   return api_call(__func__, [&](ApiCall& call) {
-    const Queue queue = uncaptured_queue(call, hStream);
+    const Stream& stream = usable_stream(call, hStream);
+    if (stream.captured) return submit(call, hStream, allocation_work(call, result(devPtr), size));
     allocate(call, devPtr, MemoryKind::kDevice, size);
-    if (size != 0) record_whole(call, queue, {address_of(*devPtr), size});
+    if (size != 0) record_whole(call, stream.queue, {address_of(*devPtr), size});
   });
 }
 
@@ -171,11 +185,13 @@ cudaError_t cudaFreeHost(void* ptr) { return wait_and_free(__func__, ptr, true);
 
 cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
   return api_call(__func__, [&](ApiCall& call) {
-    const Queue queue = uncaptured_queue(call, hStream);
-    if (devPtr == nullptr) return;
-    const Allocation& allocation = allocation_to_free(call, devPtr, false);
-    record_whole(call, queue, {allocation.base, allocation.size});
-    call.runtime.memory().release(allocation.base, call.site());
+    if (usable_stream(call, hStream).captured) require_standalone(call);
+    submit(call, hStream, [devPtr](ApiCall& doer, Queue queue) {
+      if (devPtr == nullptr) return;
+      const Allocation& allocation = allocation_to_free(doer, devPtr, false);
+      record_whole(doer, queue, {allocation.base, allocation.size});
+      doer.runtime.memory().release(allocation.base, doer.site());
+    });
   });
 }
 
@@ -285,4 +301,22 @@ cudaError_t cudaMemPoolTrimTo(cudaMemPool_t, size_t) { return cudaSuccess; }
 
 cudaError_t cudaMallocFromPoolAsync(void** ptr, size_t size, cudaMemPool_t, cudaStream_t stream) {
   return cudaMallocAsync(ptr, size, stream);
+}
+
+// Graphs hold nothing back either, so every attribute is what they use now.
+cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType, void* value) {
+  return api_call(__func__, [&](ApiCall& call) {
+    require_device(device);
+    require(value != nullptr, cudaErrorInvalidValue, "The pointer for the result is null.");
+    std::uint64_t bytes = 0;
+    for (const Address base : call.runtime.context.graph_allocations) {
+      if (const Allocation* allocation = live_allocation(call, pointer_to(base)))
+        bytes += allocation->size;
+    }
+    call.runtime.program.write(address_of(value), std::as_bytes(std::span(&bytes, 1)));
+  });
+}
+
+cudaError_t cudaDeviceGraphMemTrim(int device) {
+  return api_call(__func__, [&](ApiCall&) { require_device(device); });
 }

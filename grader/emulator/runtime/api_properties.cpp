@@ -38,7 +38,7 @@ void describe_card(cudaDeviceProp& card, auto set) {
   set(cudaDevAttrMaxRegistersPerMultiprocessor, card.regsPerMultiprocessor, kRegistersPerBlock);
   set(cudaDevAttrMaxPitch, card.memPitch, INT32_MAX);
   set(cudaDevAttrTextureAlignment, card.textureAlignment, kPitchAlignment);
-  set(cudaDevAttrTexturePitchAlignment, card.texturePitchAlignment, 32);
+  set(cudaDevAttrTexturePitchAlignment, card.texturePitchAlignment, kTexturePitchAlignment);
   set(cudaDevAttrL2CacheSize, card.l2CacheSize, 50 << 20);
   set(cudaDevAttrGlobalMemoryBusWidth, card.memoryBusWidth, 5120);
   set(cudaDevAttrAsyncEngineCount, card.asyncEngineCount, 2);
@@ -90,5 +90,11 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int device) 
     describe_card(unused, [&](int attribute, auto&, auto known) {
       if (attribute == attr) *value = static_cast<int>(known);
     });
+  });
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int*, cudaDeviceP2PAttr, int, int) {
+  return query_call(__func__, [](ApiCall&) {
+    throw ApiFailure{cudaErrorInvalidDevice, "It needs two devices, and there is one."};
   });
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "emulator/runtime/card.hpp"
-#include "emulator/runtime/queueing.hpp"
+#include "emulator/runtime/graphs.hpp"
 
 using namespace warplab::emulator;
 
@@ -38,7 +38,7 @@ void require_ready(bool is_ready) {
 void before_host_function(ApiCall& call, cudaStream_t handle, bool is_given) {
   require(is_given, cudaErrorInvalidValue, "The function is null.");
   const Stream& stream = usable_stream(call, handle);
-  if (stream.captured) throw Refusal{"a host function during a stream capture"};
+  if (stream.captured) throw Refusal{"cudaStreamAddCallback during a stream capture"};
   call.runtime.synchronize(call.runtime.context.order.progress_of(stream.queue));
 }
 
@@ -130,9 +130,13 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* leastPriority, int* greatestPr
 }
 
 // The program's own process runs the function.
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void*) {
-  return api_call(__func__,
-                  [&](ApiCall& call) { before_host_function(call, stream, fn != nullptr); });
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void* userData) {
+  return api_call(__func__, [&](ApiCall& call) {
+    if (!usable_stream(call, stream).captured)
+      return before_host_function(call, stream, fn != nullptr);
+    require_standalone(call);
+    submit(call, stream, host_function_work(fn, userData));
+  });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void*,

@@ -15,6 +15,7 @@ inline constexpr std::size_t kDefaultSharedBytes = 48 * 1024;
 inline constexpr std::size_t kOptInSharedBytes = 163 * 1024;
 inline constexpr std::size_t kReservedSharedBytes = 1024;
 inline constexpr std::size_t kPitchAlignment = 512;
+inline constexpr std::size_t kTexturePitchAlignment = 32;
 inline constexpr int kGreatestStreamPriority = -5;
 
 }  // namespace warplab::emulator

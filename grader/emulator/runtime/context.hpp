@@ -23,10 +23,11 @@ using Work = std::function<void(ApiCall&, Queue)>;
 struct Graph {
   struct Node {
     Work work;
-    std::uint64_t branch;           // the stream that it was captured in
+    cudaGraphNode_t handle;
     std::set<std::size_t> earlier;  // the nodes that it waits for
   };
-  std::vector<Node> nodes;  // each after those that it waits for
+  std::vector<Node> nodes;
+  bool is_executable = false;
 };
 
 struct Capture {
@@ -58,11 +59,20 @@ struct Event {
   Captured captured;
 };
 
+struct CudaArray {
+  Texture texels;
+  cudaChannelFormatDesc format;
+  cudaExtent extent;
+  unsigned flags;
+};
+
 struct Context {
   std::map<cudaStream_t, Stream> streams{
       {nullptr, {}}, {cudaStreamLegacy, {}}, {cudaStreamPerThread, {{1}}}};
   std::map<cudaEvent_t, Event> events;
-  std::map<const void*, std::shared_ptr<const Graph>> graphs;  // executable ones too
+  std::map<const void*, std::shared_ptr<Graph>> graphs;  // executable ones too
+  std::set<Address> graph_allocations;
+  std::map<cudaArray_const_t, CudaArray> arrays;
   std::vector<std::shared_ptr<Capture>> open_captures;
   Order order;
   std::map<HostSite, Progress> polls;  // the calls whose last answer was "not ready"

@@ -17,7 +17,9 @@ class RuntimeControl final : public Control {
   void interrupt() override { runtime_.watch.should_stop = true; }
   void add_image(const host::Image& image, const std::string& path) override {
     runtime_.sites.add_image(image, path);
-    runtime_.can_make_streams |= read_file(path).contains("cudaStreamCreate");
+    const std::string bytes = read_file(path);
+    runtime_.can_make_streams |=
+        bytes.contains("cudaStreamCreate") || bytes.contains("cudaGraphAdd");
   }
   void enter(const host::Stack& stack) override {
     runtime_.program.caller = runtime_.sites.site_of(stack);

@@ -33,6 +33,11 @@ class ProgramLink final : public HostSide {
   void print(const std::string& output, const std::string& errors) {
     say(host::ToProgram::kPrint, output, errors);
   }
+  // Waits until the program has run the function.
+  void call(cudaHostFn_t function, void* data) {
+    say(host::ToProgram::kHostFunction, function, data);
+    connection_->get<host::FromProgram>();
+  }
   void exit(int status) { say(host::ToProgram::kExit, status); }
 
   // Where the program makes the present call; 0 while the worker itself does.

@@ -53,7 +53,7 @@ void submit(ApiCall& call, cudaStream_t handle, const Work& work) {
   Stream& stream = usable_stream(call, handle);
   if (!stream.captured) return work(call, stream.queue);
   std::vector<Graph::Node>& nodes = stream.captured.capture->graph.nodes;
-  nodes.push_back({work, stream.queue.id, stream.captured.last_nodes});
+  nodes.push_back({work, call.runtime.new_handle<cudaGraphNode_t>(), stream.captured.last_nodes});
   stream.captured.last_nodes = {nodes.size() - 1};
 }
 

@@ -59,6 +59,17 @@ RegisteredKernel& Registry::kernel(const void* host_function) {
   return found;
 }
 
+RegisteredKernel& Registry::child_kernel(RegisteredModule& module, Address address) {
+  RegisteredKernel& found = module.children[address];
+  if (found.code == nullptr) {
+    found = {&module, std::string(gpu_.name_of_kernel(loaded(module), address))};
+    found.code = gpu_.find_kernel(loaded(module), found.mangled_name);
+  }
+  require(found.code != nullptr, cudaErrorInvalidDeviceFunction,
+          "A kernel launches a function that is no kernel.");
+  return found;
+}
+
 Symbol Registry::variable(const void* host_variable) {
   const auto entry = variables_.find(host_variable);
   require(entry != variables_.end(), cudaErrorInvalidSymbol,

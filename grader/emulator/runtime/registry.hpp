@@ -12,12 +12,7 @@
 
 namespace warplab::emulator {
 
-struct RegisteredModule {
-  std::vector<std::string> ptx;  // given to the device at first use
-  std::optional<ModuleId> id;
-  bool is_linked = false;                                         // from relocatable code
-  std::vector<std::pair<Address, std::string>> managed_pointers;  // where the program keeps them
-};
+struct RegisteredModule;
 
 struct RegisteredKernel {
   RegisteredModule* module = nullptr;
@@ -25,6 +20,14 @@ struct RegisteredKernel {
   const Kernel* code = nullptr;
   std::optional<std::size_t> dynamic_shared_limit;  // from cudaFuncSetAttribute
   std::optional<int> registers;
+};
+
+struct RegisteredModule {
+  std::vector<std::string> ptx;  // given to the device at first use
+  std::optional<ModuleId> id;
+  std::unordered_map<Address, RegisteredKernel> children;         // those that kernels launch
+  bool is_linked = false;                                         // from relocatable code
+  std::vector<std::pair<Address, std::string>> managed_pointers;  // where the program keeps them
 };
 
 class Registry {
@@ -41,6 +44,8 @@ class Registry {
 
   // Both throw ApiFailure for an address that was not announced.
   RegisteredKernel& kernel(const void* host_function);
+  // By its address in device code.
+  RegisteredKernel& child_kernel(RegisteredModule& module, Address address);
   Symbol variable(const void* host_variable);
 
  private:

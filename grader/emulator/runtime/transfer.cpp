@@ -130,15 +130,16 @@ class Mover {
     if (is_direct) runtime_.memory().copy(to, from.base, from.size);
   }
 
-  void fill(Window to, std::uint8_t value) {
-    const bool is_direct = !is_of_program(target_);
+  void fill(Window to, Pattern pattern) {
+    const bool is_direct = !is_of_program(target_) && pattern.bytes == 1;
     for (std::size_t done = 0; done < to.size && !(is_direct && has_changed_);
          done += kStretchBytes) {
       const std::span<std::byte> bytes = room(std::min(kStretchBytes, to.size - done));
-      std::ranges::fill(bytes, std::byte{value});
+      for (std::size_t i = 0; i < bytes.size(); ++i)
+        bytes[i] = static_cast<std::byte>(pattern.value >> 8 * (i & (pattern.bytes - 1)));
       put(to.base + done, bytes, !is_direct);
     }
-    if (is_direct) runtime_.memory().fill(to.base, value, to.size);
+    if (is_direct) runtime_.memory().fill(to.base, pattern.value, to.size);
   }
 
  private:
@@ -198,14 +199,13 @@ void copy_now(ApiCall& call, Queue queue, Strided to, Strided from, cudaExtent e
   }
 }
 
-void fill_now(ApiCall& call, Queue queue, Strided to, int value, cudaExtent extent, bool blocks) {
+void fill_now(ApiCall& call, Queue queue, Strided to, Pattern pattern, cudaExtent extent,
+              bool blocks) {
   const Allocation* target = check_side(call, to, extent, "writes");
   require(target != nullptr, cudaErrorInvalidValue,
           "The pointer is a host pointer. For a __device__ variable, ask cudaGetSymbolAddress.");
   Mover mover(call.runtime, target);
-  for_each_row(extent, [&](auto row_of) {
-    mover.fill({row_of(to), extent.width}, static_cast<std::uint8_t>(value));
-  });
+  for_each_row(extent, [&](auto row_of) { mover.fill({row_of(to), extent.width}, pattern); });
   record(call.runtime, queue,
          {call.name, call.site(), {use_of(mover.kind_of_write(), to, extent)}});
   // cudaMemset makes the host wait only for memory that the host can reach.
@@ -224,11 +224,11 @@ void copy_extent(ApiCall& call, Strided to, Strided from, cudaExtent extent, cud
   });
 }
 
-void fill_extent(ApiCall& call, Strided to, int value, cudaExtent extent, InStream stream) {
+void fill_extent(ApiCall& call, Strided to, Pattern pattern, cudaExtent extent, InStream stream) {
   require(extent.height * extent.depth <= 1 || extent.width <= to.row_pitch, cudaErrorInvalidValue,
           "A row is wider than the pitch; both are in bytes.");
   submit(call, stream.value_or(nullptr), [=](ApiCall& doer, Queue queue) {
-    if (!is_empty(extent)) fill_now(doer, queue, to, value, extent, !stream);
+    if (!is_empty(extent)) fill_now(doer, queue, to, pattern, extent, !stream);
   });
 }
 

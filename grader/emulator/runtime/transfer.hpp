@@ -17,9 +17,15 @@ struct Strided {
 // The stream that a transfer is queued on; none for a call that blocks.
 using InStream = std::optional<cudaStream_t>;
 
+// The low bytes of `value`, over and over.
+struct Pattern {
+  unsigned value = 0;
+  std::size_t bytes = 1;
+};
+
 // The extent's width is in bytes. Both throw ApiFailure.
 void copy_extent(ApiCall& call, Strided to, Strided from, cudaExtent extent, cudaMemcpyKind kind,
                  InStream stream);
-void fill_extent(ApiCall& call, Strided to, int value, cudaExtent extent, InStream stream);
+void fill_extent(ApiCall& call, Strided to, Pattern pattern, cudaExtent extent, InStream stream);
 
 }  // namespace warplab::emulator

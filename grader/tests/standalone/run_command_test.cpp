@@ -68,15 +68,76 @@ TEST_F(RunCommand, BuildsOpenMpAndConstexprCallsInKernels) {
   EXPECT_EQ(outcome.output, "1 1 ");
 }
 
+TEST_F(RunCommand, BuildsAProjectWithFoldersDefinitionsAndItsOwnStandard) {
+  save("my $(headers), \"2\"/size.h", "#define SIZE 3\nextern int twice(int);\n");
+  save("host part.cpp", "#include <size.h>\nint twice(int x) { return 2 * x; }\n");
+  save("plain.c", "int new = 7;\nint seven(void) { return new; }\n");
+  save("a.cu",
+       "#include <cmath>\n#include <cstdio>\n#include <size.h>\nextern \"C\" int seven();\n"
+       "int main(int, char** argv) {\n"
+       "  printf(\"%d %d %s %ld %s\", twice(SIZE), seven(), WORDS, __cplusplus, argv[1]); }\n");
+  std::vector<std::string> arguments{
+      "a.cu", "host part.cpp", "plain.c", "-I", "my $(headers), \"2\"", "-DWORDS=\"a, $b\"",
+      "--",   "b.cu"};
+  const Outcome outcome = run(arguments);
+  EXPECT_EQ(outcome.output, "6 7 a, $b 201703 b.cu") << outcome.errors;
+
+  save("my $(headers), \"2\"/size.h", "#define SIZE 4\nextern int twice(int);\n");
+  arguments.insert(arguments.begin(), {"--std", "c++20"});
+  EXPECT_EQ(run(arguments).output, "8 7 a, $b 202002 b.cu");
+  EXPECT_THAT(run({"a.cu", "1024"}).errors, HasSubstr("arguments go after --"));
+  EXPECT_THAT(run({"a.cu", "-I", "nowhere"}).errors, HasSubstr("no folder nowhere"));
+}
+
+TEST_F(RunCommand, NotesLeaksInOneLine) {
+  save("a.cu", "int main() { int *a, *b;\n  cudaMalloc(&a, 4);\n  cudaMalloc(&b, 4); }\n");
+  const Outcome outcome = run({"a.cu"});
+  EXPECT_EQ(outcome.exit_code, 0);
+  EXPECT_THAT(outcome.errors, HasSubstr("a.cu:2: note: memory allocated here and at 1 other line"));
+  EXPECT_EQ(json()["findings"].size(), 0U);
+  EXPECT_EQ(json()["leaks"].size(), 2U);
+}
+
+// The program sends the signal to warplab, its parent's parent.
+TEST_F(RunCommand, ReportsWhatAnInterruptedLaunchHadFound) {
+  save("a.cu", R"(#include <unistd.h>
+#include <csignal>
+#include <fstream>
+#include <thread>
+__global__ void spin(int* p, volatile int* started) {
+  p[1 + blockIdx.x % 2] = 1;
+  *started = blockIdx.x;
+}
+int main() {
+  int *p, *started;
+  cudaMalloc(&p, 8);
+  cudaMallocHost(&started, 4);
+  *started = 0;
+  std::thread interrupter([&] {
+    while (*(volatile int*)started < 2) continue;
+    std::string word;
+    std::ifstream status("/proc/" + std::to_string(getppid()) + "/stat");
+    for (int i = 0; i < 4; ++i) status >> word;
+    kill(std::stoi(word), SIGINT);
+  });
+  spin<<<2000000000, 1>>>(p, started);
+  interrupter.join();
+})");
+  const Outcome outcome = run({"a.cu"});
+  EXPECT_EQ(outcome.exit_code, 130);
+  EXPECT_THAT(outcome.errors, HasSubstr("a.cu:6: out-of-bounds"));
+  EXPECT_THAT(outcome.errors, HasSubstr("until Ctrl-C"));
+}
+
 TEST_F(RunCommand, RefusesLibrariesAndGraphsByNameAndLine) {
   save("a.cu",
        "extern \"C\" int cublasCreate_v2(void**);\nint main() { void* handle; cudaGraph_t graph;\n"
-       "  cublasCreate_v2(&handle);\n  cudaGraphCreate(&graph, 0); }\n");
+       "  cublasCreate_v2(&handle);\n  cudaGraphDebugDotPrint(graph, \"a\", 0); }\n");
   const Outcome outcome = run({"a.cu"});
   EXPECT_EQ(outcome.exit_code, 2);
   EXPECT_THAT(outcome.errors, HasSubstr("a.cu:3: unsupported: the emulator cannot run cuBLAS"));
   EXPECT_THAT(outcome.errors,
-              HasSubstr("a.cu:4: unsupported: the emulator cannot run CUDA graphs"));
+              HasSubstr("a.cu:4: unsupported: the emulator cannot run this part of CUDA graphs"));
   EXPECT_THAT(outcome.errors, testing::Not(HasSubstr("undefined reference")));
 }
 

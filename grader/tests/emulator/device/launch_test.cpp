@@ -1,46 +1,13 @@
 #include <gtest/gtest.h>
 #include <algorithm>
 
-#include <cstdlib>
-
-#include "loaded_kernels.hpp"
-#include "trace/stream.hpp"
+#include "workloads.hpp"
 
 namespace warplab::emulator {
 namespace {
 
-struct Outcome {
-  LaunchResult result;
-  std::vector<float> data;
-};
-
-constexpr std::uint32_t kBlocks = 2048;
-constexpr std::uint32_t kThreads = 128;
-
-Outcome run_workload(const std::string& name, int argument, const Launch& launch, int cores = 1) {
-  setenv("WARPLAB_EMULATOR_THREADS", std::to_string(cores).c_str(), 1);
-  LoadedKernels kernels("workloads");
-  unsetenv("WARPLAB_EMULATOR_THREADS");
-  constexpr std::size_t kFloats = kBlocks * kThreads;
-  const std::pair<Address, std::int64_t> parameters{kernels.zeros(kFloats * sizeof(float)),
-                                                    argument};
-  kernels.device.memory().name_buffer(parameters.first, kFloats, "data", {"float", sizeof(float)});
-  Outcome outcome{kernels.run(name, launch, parameters),
-                  kernels.download<float>(parameters.first, kFloats)};
-  outcome.result.run.seconds = 0;
-  return outcome;
-}
-
 Counts counts_of_a_warp(const std::string& name, int argument = 0) {
   return run_workload(name, argument, {.block{32, 1, 1}}).result.run.counts;
-}
-
-Launch whole_grid() { return {.grid{kBlocks, 1, 1}, .block{kThreads, 1, 1}}; }
-
-std::string all_that_is_reported(const LaunchResult& result) {
-  std::string events = encode_event(result.run);
-  for (const Finding& finding : result.findings) events += encode_event(finding);
-  return events;
 }
 
 void expect_same_on_any_cores(const std::string& name, int argument, std::size_t findings) {
@@ -142,10 +109,10 @@ TEST(Unsupported, IsRefusedByNameAtItsLine) {
   const LaunchResult result = run_workload("uses_tensor_cores", 0, {}).result;
   EXPECT_EQ(result.fault, Fault::kUnsupported);
   EXPECT_TRUE(result.findings.empty());
-  EXPECT_TRUE(result.unsupported.at(0).feature.starts_with("tensor cores"));
+  EXPECT_TRUE(result.unsupported.at(0).feature.contains("tensor cores"));
   const std::string source = read_whole_file(KERNEL_SOURCE_DIR "/workloads.cu");
   EXPECT_EQ(result.unsupported[0].line,
-            1 + std::count(source.begin(), source.begin() + source.find("ldmatrix"), '\n'));
+            1 + std::count(source.begin(), source.begin() + source.find("mma.sync"), '\n'));
 }
 
 }  // namespace

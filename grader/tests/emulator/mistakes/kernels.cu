@@ -147,9 +147,9 @@ KERNEL(deadlock) {
 
 KERNEL(tensor_core) {
   using namespace nvcuda::wmma;
-  fragment<accumulator, 16, 16, 16, float> tile;
-  fill_fragment(tile, 0);
-  store_matrix_sync(out, tile, 16, mem_row_major);  // finds tensor_core: unsupported
+  fragment<accumulator, 8, 8, 128, int> bits;
+  fill_fragment(bits, 0);
+  store_matrix_sync((int*)out, bits, 8, mem_row_major);  // finds tensor_core: unsupported
 }
 
 #define LAUNCH(name) \
