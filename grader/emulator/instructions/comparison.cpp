@@ -14,8 +14,8 @@ Operation test_of() {
 
 // The third source says what it accepts. The usual comparisons have quicker handlers of their own.
 Operation comparison_of(Decoder& d, Type type, u32 accepted) {
-  if (type.bytes == 4 && (accepted <= (kGreater | kEqual))) {
-    return d.for_type<s32, u32, float>(type, [&]<class T>(T) {
+  if (type.bytes >= 4 && accepted <= (kGreater | kEqual)) {
+    return d.for_type<s32, u32, float, s64, u64, double>(type, [&]<class T>(T) {
       struct Differ {
         bool operator()(T a, T b) const { return (a < b) | (a > b); }
       };

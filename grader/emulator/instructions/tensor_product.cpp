@@ -70,11 +70,16 @@ void multiply(Warp& warp, const Instruction&) {
     for (unsigned column = 0; column < Shape.n; ++column)
       b[k][column] = transposed[column * Shape.k + k];
   }
-  std::array<std::array<Number, Shape.n>, Shape.m> sums{};
-  for (unsigned k = 0; k < Shape.k; ++k) {
-    for (unsigned row = 0; row < Shape.m; ++row) {
-      for (unsigned column = 0; column < Shape.n; ++column)
-        sums[row][column] += a[row * Shape.k + k] * b[k][column];
+  std::array<std::array<Number, Shape.n>, Shape.m> sums;
+  for (unsigned row = 0; row < Shape.m; ++row) {
+#pragma GCC unroll 4
+    for (unsigned left = 0; left < Shape.n; left += 8) {
+      for (unsigned column = left; column < left + 8; ++column) {
+        Number sum = 0;
+#pragma GCC unroll 32
+        for (unsigned k = 0; k < Shape.k; ++k) sum += a[row * Shape.k + k] * b[k][column];
+        sums[row][column] = sum;
+      }
     }
   }
   for (unsigned i = 0; i < kSums.elements_a_lane(); ++i) {
