@@ -35,6 +35,7 @@ Client& client() {
 bool is_forked = false;
 thread_local int turns_taken = 0;
 thread_local bool is_in_host_function = false;
+thread_local bool is_in_graph_node = false;
 
 std::span<std::byte> bytes_in(Range range) {
   return {reinterpret_cast<std::byte*>(range.begin), range.size};
@@ -102,7 +103,10 @@ ToProgram obey(Connection& from) {
         break;
       case ToProgram::kHostFunction: {
         const auto function = from.get<cudaHostFn_t>();
-        function(from.get<void*>());
+        void* data = from.get<void*>();
+        is_in_graph_node = true;
+        function(data);
+        is_in_graph_node = false;
         from.put(FromProgram::kDone);
         break;
       }
@@ -163,7 +167,7 @@ Turn::~Turn() {
 
 bool Turn::is_taken() { return turns_taken > 0; }
 
-bool Turn::is_possible() { return !is_forked; }
+bool Turn::is_possible() { return !is_forked && !is_in_graph_node; }
 
 void Turn::await_return() {
   if (obey(connection) != ToProgram::kReturn) give_up(connection);

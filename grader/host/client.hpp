@@ -22,7 +22,7 @@ class Turn {
 
   // Whether this thread is inside the library, where a bad access is not the program's.
   static bool is_taken();
-  // False in a forked child, which on a card cannot use CUDA either.
+  // False in a forked child or a graph's host node, which on a card cannot use CUDA either.
   static bool is_possible();
 
   // Does as the trusted process says, until it returns from what was asked.

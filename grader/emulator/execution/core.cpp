@@ -8,6 +8,7 @@ namespace warplab::emulator {
 namespace {
 
 constexpr std::size_t kFramesKept = 64;
+constexpr std::uint64_t kProgressSteps = 1000;
 // Blocks that wait for their predecessors must find them started, so a seed reorders only locally.
 constexpr std::uint64_t kShuffleWindow = 64;
 
@@ -79,11 +80,11 @@ void Core::end_launch() {
 }
 
 Block& Core::start_block(std::uint64_t turn) {
-  constexpr std::uint64_t kTurnsWorthTelling = 64;  // all cores write to one place
   stop_if_asked();
-  if (launch->watch != nullptr &&
-      (turn % kTurnsWorthTelling == 0 || blocks_in_grid < kTurnsWorthTelling * 100))
-    launch->watch->blocks_done.store(turn, std::memory_order_relaxed);
+  // In steps, since all cores write to one place.
+  const std::uint64_t step = std::bit_ceil(blocks_in_grid / kProgressSteps);
+  if (launch->watch != nullptr && (turn & (step - 1)) == step - 1)
+    launch->watch->blocks_done += step;
   Block& block = blocks.take(*this);
   block.start(is_sample() ? sampled_block(turn, blocks_in_grid) : shuffled_block(*this, turn));
   return block;

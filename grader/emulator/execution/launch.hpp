@@ -23,7 +23,7 @@ inline constexpr std::uint64_t kDefaultWorkLimit = 500'000'000;
 
 // For other threads, while a launch runs.
 struct LaunchWatch {
-  std::atomic<std::uint64_t> blocks_done = 0;
+  std::atomic<std::uint64_t> blocks_done = 0;  // roughly
   std::atomic<bool> should_stop = false;
 };
 

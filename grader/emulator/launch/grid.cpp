@@ -17,6 +17,7 @@ std::uint64_t resident_limit(const Core& core) {
 }  // namespace
 
 LaunchResult GridRunner::run(const Grid& grid) {
+  if (grid.launch->watch != nullptr) grid.launch->watch->blocks_done = 0;
   first_.start_launch(grid, false);
   try {
     const std::uint64_t blocks_run = run_blocks();

@@ -161,6 +161,7 @@ Helpers::Outcome Helpers::attempt(ObservedCore& first, std::uint64_t done) {
     }
   } else {
     attempt.undo.restore();
+    if (first.launch->watch != nullptr) first.launch->watch->blocks_done = done;
   }
   bool has_learned = false;
   for (const auto& core : helpers_) {

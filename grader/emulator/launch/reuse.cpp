@@ -47,6 +47,7 @@ LaunchResult LaunchReuse::run_or_reuse(std::uint32_t kernel, const Launch& launc
       std::ranges::all_of(earlier.before, [&](const auto& copy) { return is_in_memory(*copy); })) {
     for (const auto& copy : earlier.changes) put_back(*copy);
     earlier.next_wait = 0;
+    note_buffers_of(*earlier.result);
     return *earlier.result;
   }
   earlier.result.reset();
@@ -61,12 +62,19 @@ LaunchResult LaunchReuse::run_or_reuse(std::uint32_t kernel, const Launch& launc
   LaunchResult result = run();
   if (!is_worth_reusing(result)) {
     earlier_.erase(entry);
-  } else if (keeps && are_same(earlier.touched, result.touched)) {
+    return result;
+  }
+  note_buffers_of(result);
+  if (keeps && are_same(earlier.touched, result.touched)) {
     keep(earlier, std::move(before), result);
   } else {
     earlier.touched = result.touched;
   }
   return result;
+}
+
+void LaunchReuse::note_buffers_of(const LaunchResult& result) {
+  for (const Window range : result.touched) memory_.find(range.base)->is_in_long_launch = true;
 }
 
 void LaunchReuse::keep(Earlier& earlier, Copies before, const LaunchResult& result) {

@@ -51,6 +51,7 @@ class LaunchReuse {
   // Null when there is no room. Launches that read the same bytes share a copy.
   std::shared_ptr<const Copy> copy_of(Window range);
   void put_back(const Copy& copy);
+  void note_buffers_of(const LaunchResult& result);
   void keep(Earlier& earlier, Copies before, const LaunchResult& result);
 
   DeviceMemory& memory_;

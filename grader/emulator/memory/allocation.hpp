@@ -46,7 +46,8 @@ struct Allocation {
   MemoryKind kind = MemoryKind::kDevice;
   bool live = true;
   bool freed_by_reset = false;
-  bool is_fetched = false;  // registered memory, in this launch
+  bool is_fetched = false;         // registered memory, in this launch
+  bool is_in_long_launch = false;  // one that is worth reusing
   HostSite allocated_at = 0;
   HostSite freed_at = 0;
 

@@ -149,8 +149,6 @@ bool DeviceMemory::release(Address base, HostSite site) {
   allocation.unset_bits.clear();
   allocation.stand_in.reset();
   freed_.push_back(base);
-  if (reuses_addresses_ && allocation.kind == MemoryKind::kDevice)
-    freed_at_site_[{allocation.allocated_at, allocation.size}].push_back(base);
   if (freed_.size() > kFreedRemembered) {
     allocations_.erase(freed_.front());
     freed_.pop_front();

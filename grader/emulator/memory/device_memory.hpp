@@ -44,9 +44,12 @@ class DeviceMemory {
   std::vector<const Allocation*> live_allocations() const;
   std::size_t used_bytes() const { return used_bytes_; }
   void set_cap(std::size_t bytes) { cap_ = bytes; }
-  // From now on, a line that keeps allocating and freeing gets the same address again, as on a
-  // card, so that launches can be reused. Its first trips still show any use of a stale pointer.
-  void reuse_addresses() { reuses_addresses_ = true; }
+  // For a buffer that is freed with no work under way. A line that keeps allocating and freeing
+  // then gets the same address again, as on a card, so that launches can be reused. Its first trips
+  // still show any use of a stale pointer.
+  void offer_address(const Allocation& freed) {
+    freed_at_site_[{freed.allocated_at, freed.size}].push_back(freed.base);
+  }
   // How much malloc in kernels may hand out.
   void set_heap_limit(std::size_t bytes) { heap_limit_ = bytes; }
 
@@ -102,7 +105,6 @@ class DeviceMemory {
   std::deque<Address> freed_;  // oldest first
   std::map<std::uint64_t, Texture> textures_;
   std::uint64_t last_texture_ = 0;
-  bool reuses_addresses_ = false;
   std::map<std::tuple<HostSite, std::size_t>, std::vector<Address>>
       freed_at_site_;  // and of a size
   Address next_address_;

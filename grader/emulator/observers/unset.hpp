@@ -47,7 +47,7 @@ class UnsetValues {
   void on(const ValuePassed& event);
   void on(const PrintfReads& event);
   void on(const BuiltinWrote& event);
-  [[gnu::noinline]] void on(const QuietAsked& event);
+  void on(const QuietAsked& event) { event.granted = event.granted && is_all_set(event.region); }
   template <unsigned Width>
   void on(const Loaded<Width>& event);
   template <unsigned Width>
@@ -90,6 +90,7 @@ class UnsetValues {
     return region.frame != nullptr ? frames_[region.frame->slot].locals.marks.data()
                                    : marks_[region.slot];
   }
+  [[gnu::noinline]] bool is_all_set(const Region& region);
   PrivateMemory* private_memory_of(const Region& region);
   Taint taint_in_memory(Warp& warp, const Request& request, unsigned lane, std::size_t element);
   [[gnu::noinline]] void taint_loaded(Warp& warp, const Request& request);

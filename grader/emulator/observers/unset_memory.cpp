@@ -231,12 +231,9 @@ void UnsetValues::on(const ValuePassed& event) {
   });
 }
 
-void UnsetValues::on(const QuietAsked& event) {
-  const Region& region = event.region;
+bool UnsetValues::is_all_set(const Region& region) {
   const ByteMask* marks = marks_of(region);
-  event.granted =
-      event.granted &&
-      (marks == nullptr || are_all_marked(marks, region.begin - region.origin, region.size));
+  return marks == nullptr || are_all_marked(marks, region.begin - region.origin, region.size);
 }
 
 void UnsetValues::on(const BuiltinWrote& event) {

@@ -64,7 +64,9 @@ cudaError_t wait_and_free(const char* name, void* pointer, bool pinned) {
     if (pointer == nullptr) return;
     require_no_capture(call);
     call.runtime.synchronize(call.runtime.context.order.everything());
-    call.runtime.memory().release(allocation_to_free(call, pointer, pinned).base, call.site());
+    const Allocation& allocation = allocation_to_free(call, pointer, pinned);
+    if (allocation.is_in_long_launch) call.runtime.memory().offer_address(allocation);
+    call.runtime.memory().release(allocation.base, call.site());
   });
 }
 

@@ -78,7 +78,6 @@ void Runtime::serve_standalone_program() {
   is_task = false;
   launch_defaults.allows_long_work = launch_defaults.may_be_reused = true;
   launch_defaults.watch = &watch;
-  memory().reuse_addresses();
   progress_line.show(watch);
 }
 
@@ -96,7 +95,7 @@ void Runtime::finish_launch(const LaunchResult& launch, HostSite site) {
   for (const Finding& finding : launch.findings) report_with_line(finding);
   if (sampled) reporter.note_work_left_out();
   for (const Unsupported& unsupported : launch.unsupported) report_with_line(unsupported);
-  reporter.report(launch.run);
+  if (launch.fault != Fault::kInterrupted) reporter.report(launch.run);
   if (device_output_.size() > kMostBufferedOutput) flush_device_output();
   if (!launch.output.empty()) unflushed_printf_at_ = site;
   device_output_ += launch.output;

@@ -33,6 +33,15 @@ int main(int, char** argv) {
   const std::string which = argv[1];
   const Array<int> out(kCount, 0);
   if (which == "warp_tail") end_in_one_warp<<<1, 32>>>(out);
+  // Neither stream may be given an address that the other still uses.
+  cudaStream_t streams[2];
+  for (cudaStream_t& stream : streams) CHECK(cudaStreamCreate(&stream));
+  for (int trip = 0; trip < 8; ++trip) {
+    int* scratch;
+    CHECK(cudaMallocAsync(&scratch, kCount * sizeof(int), streams[trip % 2]));
+    scale<<<kCount / 256, 256, 0, streams[trip % 2]>>>(scratch, out);
+    CHECK(cudaFreeAsync(scratch, streams[trip % 2]));
+  }
   int* first_total = nullptr;
   int last = 0, times = 1;
   for (int trip = 0; trip < 40; ++trip) {
