@@ -141,10 +141,13 @@ struct Argument<T*> {
 // Nodes come in lists whose length is another argument, so these stay addresses too.
 template <class T>
   requires kIsNode<T>
-struct Argument<T*> : Argument<const void*> {
-  using Argument<const void*>::Argument;
-  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it is never used as its base.
-  T* local() { return static_cast<T*>(const_cast<void*>(value)); }
+struct Argument<T*> : Argument<std::uintptr_t> {
+  Argument() = default;
+  explicit Argument(T* given) : Argument<std::uintptr_t>(reinterpret_cast<std::uintptr_t>(given)) {}
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): it is never used as its base.
+  T* local() { return reinterpret_cast<T*>(value); }
+  void give_back(T*) const {}
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 };
 
 template <>

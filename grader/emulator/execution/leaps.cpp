@@ -98,7 +98,8 @@ void watch_loop(Warp& warp, const Edge& backward) {
     frame.loops.push_back({backward.rank, warp.active});
   }
   WatchedLoop& loop = frame.loops.back();
-  const auto lasting = std::span(frame.storage).first(frame.function->lasting_rows);
+  const auto lasting =
+      std::span(frame.storage).subspan(Frame::kScratchRows, frame.function->lasting_rows);
   if (++loop.trips == kTripsUnwatched) {
     loop.first.assign(lasting.begin(), lasting.end());
   } else if (loop.trips == kTripsUnwatched + 1) {

@@ -92,8 +92,8 @@ T clamped_integer(Real a) {
   constexpr T kForNan = sizeof(T) == 8 || sizeof(Real) == 8 ? T(u64{1} << (8 * sizeof(T) - 1)) : 0;
   const bool is_low = a <= static_cast<Real>(Limits::min());
   const bool is_high = a >= static_cast<Real>(Limits::max());
-  const auto inside = static_cast<T>(is_low | is_high | (a != a) ? 0 : a);
-  return a != a ? kForNan : is_low ? Limits::min() : is_high ? Limits::max() : inside;
+  const auto inside = static_cast<T>(is_low | is_high | std::isnan(a) ? 0 : a);
+  return std::isnan(a) ? kForNan : is_low ? Limits::min() : is_high ? Limits::max() : inside;
 }
 
 Operand float_to_integer(Decoder& d, const Operand& value, Type to, Type from) {

@@ -65,19 +65,20 @@ template <class Function, class Result, class... Sources>
 struct Lanewise<Function, Result (Function::*)(Sources...) const> {
   using Indices = std::index_sequence_for<Sources...>;
 
+  static Held<Result> in_lane(Held<Sources>... sources) {
+    return Function{}(static_cast<Sources>(sources)...);
+  }
+
   template <bool ActiveOnly, std::size_t... Index>
   static void run_with(const Step& step, std::byte* registers, LaneMask active,
                        std::index_sequence<Index...>) {
     auto* results = reinterpret_cast<Held<Result>*>(registers + step.out);
     [&](const Held<Sources>*... sources) {
       if constexpr (ActiveOnly) {
-        for_each_lane(active, [&](unsigned lane) {
-          results[lane] = Function{}(static_cast<Sources>(sources[lane])...);
-        });
+        for_each_lane(active, [&](unsigned lane) { results[lane] = in_lane(sources[lane]...); });
       } else {
 #pragma GCC ivdep
-        for (unsigned lane = 0; lane < kLanes; ++lane)
-          results[lane] = Function{}(static_cast<Sources>(sources[lane])...);
+        for (unsigned lane = 0; lane < kLanes; ++lane) results[lane] = in_lane(sources[lane]...);
       }
     }(step.source<Held<Sources>>(Index, registers)...);
   }

@@ -100,8 +100,8 @@ void load_fragment(Decoder& d) {
   FragmentInMemory fragment(d, false);
   const std::vector<ptx::Value>& results = d.operand(0).items;
   d.require(results.size() >= fragment.registers());
-  std::vector<Operand> values;
-  for (unsigned i = 0; i < fragment.registers(); ++i) values.push_back(fragment.load(i));
+  std::vector<Operand> values(fragment.registers());
+  for (unsigned i = 0; i < values.size(); ++i) values[i] = fragment.load(i);
   emit_warp_meeting(d, true);
   for (std::size_t i = 0; i < results.size(); ++i)
     d.copy(d.result(results[i], {Type::kUnsigned, fragment.register_bytes()}),

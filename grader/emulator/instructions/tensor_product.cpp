@@ -125,10 +125,9 @@ void stage_fragment(Decoder& d, const ptx::Value& fragment, unsigned first, Frag
                     Type element) {
   const unsigned count = layout.elements_a_lane() / layout.run;
   d.require(fragment.items.size() >= count);
-  std::vector<Operand> values;
+  std::vector<Operand> values(count);
   for (unsigned i = 0; i < count; ++i)
-    values.push_back(
-        d.source(fragment.items[i], element.bytes == 8 ? kTypeOf<double> : kTypeOf<u32>));
+    values[i] = d.source(fragment.items[i], element.bytes == 8 ? kTypeOf<double> : kTypeOf<u32>);
   stage(d, first, values);
 }
 

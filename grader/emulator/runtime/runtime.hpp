@@ -113,7 +113,7 @@ cudaError_t api_call(const char* name, Body&& body) {
   });
 }
 
-inline Address address_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }
+Address address_of(const auto* pointer) { return reinterpret_cast<Address>(pointer); }
 inline void* pointer_to(Address address) { return reinterpret_cast<void*>(address); }
 
 }  // namespace warplab::emulator

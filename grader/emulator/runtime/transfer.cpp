@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "emulator/runtime/host_findings.hpp"
 #include "emulator/runtime/queueing.hpp"
@@ -135,8 +136,9 @@ class Mover {
     for (std::size_t done = 0; done < to.size && !(is_direct && has_changed_);
          done += kStretchBytes) {
       const std::span<std::byte> bytes = room(std::min(kStretchBytes, to.size - done));
-      for (std::size_t i = 0; i < bytes.size(); ++i)
-        bytes[i] = static_cast<std::byte>(pattern.value >> 8 * (i & (pattern.bytes - 1)));
+      std::memcpy(bytes.data(), &pattern.value, pattern.bytes);
+      for (std::size_t filled = pattern.bytes; filled < bytes.size(); filled *= 2)
+        std::memcpy(&bytes[filled], bytes.data(), std::min(filled, bytes.size() - filled));
       put(to.base + done, bytes, !is_direct);
     }
     if (is_direct) runtime_.memory().fill(to.base, pattern.value, to.size);

@@ -91,9 +91,10 @@ TEST_F(Grading, AnEndlessHostLoopIsAHang) {
 }
 
 TEST_F(Grading, WhatTheEmulatorLacksIsNotAZero) {
-  const TaskResult result = grade_body("cudaGraph_t graph;\ncudaGraphCreate(&graph, 0);");
+  const TaskResult result =
+      grade_body("cudaGraph_t graph{};\ncudaGraphDebugDotPrint(graph, \"a\", 0);");
   EXPECT_EQ(result.status, Status::kUngraded);
-  EXPECT_THAT(result.explanation, HasSubstr("cudaGraphCreate"));
+  EXPECT_THAT(result.explanation, HasSubstr("cudaGraphDebugDotPrint"));
   EXPECT_EQ(result.explained_at.line, 4);
 }
 

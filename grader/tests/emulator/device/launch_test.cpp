@@ -64,6 +64,14 @@ TEST(Sampling, ScalesCountsAndReachesTheLastBlock) {
             kBlocks * kThreads);
 }
 
+TEST(Sampling, LeapsOverTheMiddleOfALongLoop) {
+  const Outcome outcome =
+      run_workload("walks_alone", 1, {.sample_work = 1, .finds_overflow = true});
+  EXPECT_TRUE(outcome.result.leaped);
+  EXPECT_LT(std::ranges::count(outcome.data, 1), 2000);
+  EXPECT_EQ(outcome.data[199'999], 1);
+}
+
 TEST(Sampling, CountsAnUnusualLastBlockOnce) {
   Launch launch = whole_grid();
   launch.sample_work = 1000;
