@@ -46,7 +46,7 @@ LaneMask lanes_where(Test test) {
 
 inline LaneMask true_lanes(const std::uint32_t* values) {
 #if defined(__x86_64__)
-  // Every branch waits for this, and the compiler's own way takes twice as long.
+  // Every branch waits for this, and the compiler's own way is a longer chain of steps.
   const auto* quads = reinterpret_cast<const __m128i*>(values);
   const auto zeros_from = [&](unsigned i) -> LaneMask {
     const __m128i bytes = _mm_packs_epi16(_mm_packs_epi32(quads[i], quads[i + 1]),
