@@ -21,7 +21,12 @@ constexpr ErrorWords kErrorWords[] = {
     WARPLAB_ERROR(cudaErrorInvalidSymbol, "invalid device symbol"),
     WARPLAB_ERROR(cudaErrorInvalidHostPointer, "invalid host pointer"),
     WARPLAB_ERROR(cudaErrorInvalidDevicePointer, "invalid device pointer"),
+    WARPLAB_ERROR(cudaErrorInvalidChannelDescriptor, "invalid channel descriptor"),
     WARPLAB_ERROR(cudaErrorInvalidMemcpyDirection, "invalid copy direction for memcpy"),
+    WARPLAB_ERROR(cudaErrorInvalidFilterSetting,
+                  "linear filtering not supported for non-float type"),
+    WARPLAB_ERROR(cudaErrorInvalidNormSetting,
+                  "read as normalized float not supported for data type"),
     WARPLAB_ERROR(cudaErrorInsufficientDriver,
                   "CUDA driver version is insufficient for CUDA runtime version"),
     WARPLAB_ERROR(cudaErrorDevicesUnavailable, "CUDA-capable device(s) is/are busy or unavailable"),
@@ -76,6 +81,9 @@ constexpr ErrorWords kErrorWords[] = {
                   "operation would make the legacy stream depend on a capturing blocking stream"),
     WARPLAB_ERROR(cudaErrorCapturedEvent,
                   "operation not permitted on an event last recorded in a capturing stream"),
+    WARPLAB_ERROR(cudaErrorGraphExecUpdateFailure,
+                  "the graph update was not performed because it included changes which violated "
+                  "constraints specific to instantiated graph update"),
     WARPLAB_ERROR(cudaErrorUnknown, "unknown error"),
 };
 #undef WARPLAB_ERROR

@@ -1,6 +1,8 @@
 // How the tensor cores spread a matrix over a warp's registers, as the PTX manual lays it out for
-// mma. It leaves wmma's layout open, and the same one serves.
+// mma. It leaves wmma's layout open; that of the sums is as on a card.
 #pragma once
+
+#include <algorithm>
 
 #include "emulator/program/lanes.hpp"
 
@@ -42,7 +44,9 @@ struct ProductShape {
   constexpr FragmentLayout of_b(unsigned bytes) const {
     return {n, k, bytes < 4 ? 4 / bytes : 1, true};
   }
-  constexpr FragmentLayout of_sums() const { return {m, n, 2}; }
+  // A card multiplies wide matrices as tall ones.
+  constexpr bool has_transposed_sums() const { return m < n; }
+  constexpr FragmentLayout of_sums() const { return {std::max(m, n), std::min(m, n), 2}; }
 };
 
 }  // namespace warplab::emulator

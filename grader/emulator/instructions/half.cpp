@@ -85,12 +85,9 @@ void half_extreme(Decoder& d) {
 }  // namespace
 
 double from_16_bits(u16 bits, Type::Kind kind) {
-  if (kind == Type::kBfloat) return std::bit_cast<float>(u32{bits} << 16);
-  const u64 magnitude = bits & ~kSign16;
-  double value = std::bit_cast<double>((magnitude << 42) + (u64{1023 - 15} << 52));
-  if (magnitude < 0x400) value = static_cast<double>(magnitude) * 0x1p-24;
-  if (magnitude >= 0x7c00) value = magnitude == 0x7c00 ? HUGE_VAL : NAN;
-  return (bits & kSign16) != 0 ? -value : value;
+  if (kind == Type::kBfloat) return from_bfloat(bits);
+  const float value = from_half(bits);
+  return std::isnan(value) ? std::copysign(NAN, value) : value;
 }
 
 u16 to_16_bits(double value, Type::Kind kind, Rounding rounding) {

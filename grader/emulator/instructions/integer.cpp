@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "emulator/instructions/decoder.hpp"
+#include "emulator/instructions/numbers.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -21,16 +21,7 @@ T negative_of(T a) {
   return static_cast<T>(0 - static_cast<std::make_unsigned_t<T>>(a));
 }
 
-Operation wrapping_sum(Type type) {
-  return type.bytes == 8 ? lanewise([](u64 a, u64 b) { return a + b; })
-                         : lanewise([](u32 a, u32 b) { return a + b; });
-}
-
 s32 clamp_to_int(s64 value) { return std::clamp<s64>(value, INT32_MIN, INT32_MAX); }
-
-Operation saturating_sum() {
-  return lane_by_lane([](s32 a, s32 b) { return clamp_to_int(s64{a} + b); });
-}
 
 // The carry of add.cc lies in a register of the function's own. As on a card, a - b is a + ~b + 1
 // and sets the carry when nothing is borrowed; 128-bit division reads that with addc.
@@ -165,6 +156,15 @@ void decode_dot_product(Decoder& d) {
 }
 
 }  // namespace
+
+Operation wrapping_sum(Type type) {
+  return type.bytes == 8 ? lanewise([](u64 a, u64 b) { return a + b; })
+                         : lanewise([](u32 a, u32 b) { return a + b; });
+}
+
+Operation saturating_sum() {
+  return lane_by_lane([](s32 a, s32 b) { return clamp_to_int(s64{a} + b); });
+}
 
 void add_integer_instructions(InstructionTable& table) {
   table["add"] = add_or_subtract<false, false>;

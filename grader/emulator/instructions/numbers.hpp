@@ -41,9 +41,21 @@ T extreme(T a, T b) {
   return canonical(first ? a : b);
 }
 
+inline float from_half(u16 bits) {
+  const u32 magnitude = bits & 0x7fffU;
+  const u32 rebiased = (magnitude << 13) + (magnitude >= 0x7c00 ? 0x7000'0000 : 0x3800'0000);
+  const float value = magnitude < 0x400 ? static_cast<float>(static_cast<s32>(magnitude)) * 0x1p-24F
+                                        : std::bit_cast<float>(rebiased);
+  return std::bit_cast<float>(std::bit_cast<u32>(value) | (bits & 0x8000U) << 16);
+}
+inline float from_bfloat(u16 bits) { return std::bit_cast<float>(u32{bits} << 16); }
+
 // `kind` is Type::kHalf or Type::kBfloat.
 double from_16_bits(u16 bits, Type::Kind kind);
 u16 to_16_bits(double value, Type::Kind kind, Rounding rounding = Rounding::kNearest);
+
+Operation wrapping_sum(Type type);
+Operation saturating_sum();  // of ints
 
 // What a comparison such as .le accepts, as a set of these.
 enum Outcome : u32 { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };

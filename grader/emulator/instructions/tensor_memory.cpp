@@ -21,7 +21,7 @@ class FragmentInMemory {
               : matrix == 1 ? shape.of_b(type.bytes)
                             : shape.of_sums();
     d.require(layout_.columns >= 4 * layout_.run);
-    is_transposed_ = (order == 1) != (matrix == 1);
+    is_transposed_ = (order == 1) != (matrix == 1 || (matrix > 1 && shape.has_transposed_sums()));
     const u8 width = is_transposed_ ? type.bytes : register_bytes();
     access_ = {store ? Access::kStore : Access::kLoad, d.space(),
                width == type.bytes && width >= 4 ? type : Type{Type::kUnsigned, width}, width};

@@ -17,18 +17,11 @@ constexpr unsigned kFirstProduct = 16;
 
 struct Half {
   u16 bits;
-  float number() const {
-    const u32 magnitude = bits & 0x7fffU;
-    const u32 rebiased = (magnitude << 13) + (magnitude >= 0x7c00 ? 0x7000'0000 : 0x3800'0000);
-    const float value = magnitude < 0x400
-                            ? static_cast<float>(static_cast<s32>(magnitude)) * 0x1p-24F
-                            : std::bit_cast<float>(rebiased);
-    return std::bit_cast<float>(std::bit_cast<u32>(value) | (bits & 0x8000U) << 16);
-  }
+  float number() const { return from_half(bits); }
 };
 struct Bfloat {
   u16 bits;
-  float number() const { return std::bit_cast<float>(u32{bits} << 16); }
+  float number() const { return from_bfloat(bits); }
 };
 struct TensorFloat {
   u32 bits;
@@ -86,7 +79,7 @@ void multiply(Warp& warp, const Instruction&) {
     auto* products = reinterpret_cast<Number*>(core.staged[kFirstProduct + i].data());
     for (unsigned lane = 0; lane < kLanes; ++lane) {
       const auto [row, column] = kSums.cell_of(lane, i);
-      products[lane] = sums[row][column];
+      products[lane] = Shape.has_transposed_sums() ? sums[column][row] : sums[row][column];
     }
   }
   warp.block->work += Shape.m * Shape.n * Shape.k / kLanes;
@@ -136,11 +129,7 @@ Operand sum_of(Decoder& d, Type type, bool saturates, const Operand& a, const Op
     return d.apply(lanewise([](double x, double y) { return x + y; }), {a, b});
   if (!type.is_integer())
     return d.apply(lanewise([](float x, float y) { return canonical(x + y); }), {a, b});
-  if (!saturates) return d.apply(lanewise([](u32 x, u32 y) { return x + y; }), {a, b});
-  return d.apply(lane_by_lane([](s32 x, s32 y) -> s32 {
-                   return std::clamp<s64>(s64{x} + y, INT32_MIN, INT32_MAX);
-                 }),
-                 {a, b});
+  return d.apply(saturates ? saturating_sum() : wrapping_sum(type), {a, b});
 }
 
 void put_staged(Warp& warp, const Instruction& instruction) {

@@ -60,8 +60,8 @@ void for_each_fetch(Warp& warp, const Instruction& instruction, Visit visit) {
   });
 }
 
-// Gives the address, width, weight and format of the corner in Instruction::immediate. All are 0
-// where there is nothing to read.
+// Gives the address, width, weight and format of the corner in Instruction::immediate. The
+// width is 0 where there is nothing to read.
 void locate_texel(Warp& warp, const Instruction& instruction) {
   const auto geometry = std::bit_cast<Geometry>(instruction.mode);
   warp.block->work += std::popcount(warp.active);
@@ -73,15 +73,15 @@ void locate_texel(Warp& warp, const Instruction& instruction) {
         if (!geometry.has_integers) {
           tap = tap_of(texture,
                        geometry.is_cube ? spot_on_cube(position, layer)
-                                        : Spot{position, geometry.axes, layer},
+                                        : Spot{position, geometry.axes, layer, geometry.is_layered},
                        instruction.immediate);
         } else if (bits[0] < texture.size[0]) {
-          tap = {texture.base + u64{bits[0]} * texture.texel_bytes(), 1};
+          tap = {texture.base + u64{bits[0]} * texture.texel_bytes(), kWholeWeight};
         }
         warp.at<u64>(instruction.out[0])[lane] = tap.address;
         warp.at<u32>(instruction.out[1])[lane] = tap.address != 0 ? texture.texel_bytes() : 0;
-        warp.at<float>(instruction.out[2])[lane] = tap.weight;
-        warp.at<u32>(instruction.out[3])[lane] = tap.address != 0 ? format_of(texture) : 0;
+        warp.at<u32>(instruction.out[2])[lane] = tap.weight;
+        warp.at<u32>(instruction.out[3])[lane] = format_of(texture, tap);
       });
 }
 
@@ -110,6 +110,42 @@ Operation channel_reader() {
   });
 }
 
+struct Corner {
+  std::array<Operand, 4> words;
+  Operand weight;
+  Operand format;
+};
+
+Operand channel_at(Decoder& d, const Corner& corner, unsigned channel) {
+  const Operation readers[] = {channel_reader<0>(), channel_reader<1>(), channel_reader<2>(),
+                               channel_reader<3>()};
+  const auto& words = corner.words;
+  return d.apply(readers[channel], {words[0], words[channel / 2], words[channel], corner.format});
+}
+
+Operand mixed_channel(Decoder& d, std::span<const Corner> corners, unsigned channel) {
+  const Operation keep_larger = lanewise([](float a, float b) { return std::max(a, std::abs(b)); });
+  const Operation step_for =
+      lane_by_lane([](float a, u32 format) { return mixing_step(a, format); });
+  const Operation add = lanewise([](double sum, float value, s32 weight, double step) {
+    return sum + std::trunc(value / step) * step * weight;
+  });
+  std::vector<Operand> values;
+  for (const Corner& corner : corners) values.push_back(channel_at(d, corner, channel));
+  const Operand format = corners[0].format;
+  Operand sum = d.constant(0, sizeof(double));
+  for (std::size_t plane = 0; plane < corners.size(); plane += 4) {
+    const std::size_t end = std::min(plane + 4, corners.size());
+    Operand largest = d.constant(0);
+    for (std::size_t i = plane; i < end; ++i) largest = d.apply(keep_larger, {largest, values[i]});
+    const Operand step = d.apply(step_for, {largest, format});
+    for (std::size_t i = plane; i < end; ++i)
+      sum = d.apply(add, {sum, values[i], corners[i].weight, step});
+  }
+  return d.apply(lane_by_lane([](double a, u32 first, u32 how) { return mixed(a, first, how); }),
+                 {sum, values[0], format});
+}
+
 void fetch(Decoder& d) {
   Geometry geometry = geometry_of(d);
   d.choose({"base", "level", "grad"});  // with no mipmaps, there is one level
@@ -118,29 +154,18 @@ void fetch(Decoder& d) {
   d.require(d.has("v4") && results.size() == 4 && d.type().bytes == 4 &&
             (!geometry.has_integers || (geometry.axes == 1 && !geometry.is_layered)));
   const bool may_filter = d.type().kind == Type::kFloat && !geometry.has_integers;
-  const unsigned corners = may_filter ? 1U << (geometry.is_cube ? 2 : geometry.axes) : 1;
-  const Operation readers[] = {channel_reader<0>(), channel_reader<1>(), channel_reader<2>(),
-                               channel_reader<3>()};
-  std::array<Operand, 4> sums;
-  for (unsigned corner = 0; corner < corners; ++corner) {
+  std::vector<Corner> corners(may_filter ? 1U << (geometry.is_cube ? 2 : geometry.axes) : 1);
+  for (std::size_t i = 0; i < corners.size(); ++i) {
     const std::array located{d.builder.new_register(8), d.builder.new_register(4),
                              d.builder.new_register(4), d.builder.new_register(4)};
     const auto [address, width, weight, format] = located;
-    emit_locating(d, locate_texel, d.operand(1), geometry, located).immediate = corner;
-    const std::array<Operand, 4> words = load_texel(d, address, width);
-    for (unsigned i = 0; i < sums.size(); ++i) {
-      if (!d.builder.is_read(results[i])) continue;
-      const Operand value = d.apply(readers[i], {words[0], words[i / 2], words[i], format});
-      // A weight of 1 keeps every bit.
-      const Operation add = lanewise([](float sum, float part, float share) {
-        return share == 1 ? part : std::fma(part, share, sum);
-      });
-      sums[i] = corners == 1 ? value
-                             : d.apply(add, {corner == 0 ? d.constant(0) : sums[i], value, weight});
-    }
+    emit_locating(d, locate_texel, d.operand(1), geometry, located).immediate = i;
+    corners[i] = {load_texel(d, address, width), weight, format};
   }
-  for (unsigned i = 0; i < sums.size(); ++i) {
-    if (sums[i]) d.copy(d.result(results[i], kWord), sums[i]);
+  for (unsigned i = 0; i < results.size(); ++i) {
+    if (!d.builder.is_read(results[i])) continue;
+    const Operand value = may_filter ? mixed_channel(d, corners, i) : channel_at(d, corners[0], i);
+    d.copy(d.result(results[i], kWord), value);
   }
 }
 

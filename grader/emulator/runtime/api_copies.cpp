@@ -12,7 +12,8 @@ cudaError_t copy_rows(const char* name, void* to, size_t to_pitch, const void* f
                       size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind,
                       InStream queue) {
   return api_call(name, [&](ApiCall& call) {
-    require(height == 0 || (width <= to_pitch && width <= from_pitch),
+    const auto fits = [&](size_t pitch) { return width <= pitch || (height == 1 && pitch == 0); };
+    require(height == 0 || (fits(to_pitch) && fits(from_pitch)),
             height == 1 ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue,
             "A row is wider than the pitch; both are in bytes.");
     copy_extent(call, {address_of(to), to_pitch}, {address_of(from), from_pitch},
@@ -20,7 +21,12 @@ cudaError_t copy_rows(const char* name, void* to, size_t to_pitch, const void* f
   });
 }
 
-Strided volume_at(cudaPitchedPtr volume, cudaPos corner) {
+// A pitch or a height of 0 sets no limit.
+Strided volume_at(cudaPitchedPtr volume, cudaPos corner, cudaExtent extent) {
+  require(volume.pitch == 0 || corner.x + extent.width <= volume.pitch, cudaErrorInvalidValue,
+          "A row runs past the pitch; both are in bytes.");
+  require(volume.ysize == 0 || corner.y + extent.height <= volume.ysize, cudaErrorInvalidValue,
+          "The rows run past the end of a slice.");
   const size_t slice = volume.pitch * volume.ysize;
   return {address_of(volume.ptr) + corner.z * slice + corner.y * volume.pitch + corner.x,
           volume.pitch, slice};
@@ -82,9 +88,7 @@ cudaError_t copy_volume(const char* name, const cudaMemcpy3DParms* copy, InStrea
               cudaErrorInvalidPitchValue, "A row is wider than the pitch; both are in bytes.");
       require(extent.depth <= 1 || extent.height <= volume.ysize, cudaErrorInvalidPitchValue,
               "A slice has more rows than the volume's slices do.");
-      require(extent.height * extent.depth <= 1 || corner.x + extent.width <= volume.pitch,
-              cudaErrorInvalidValue, "A row starts so far in that it runs past the pitch.");
-      return volume_at(volume, corner);
+      return volume_at(volume, corner, extent);
     };
     const Strided to = side(copy->dstArray, copy->dstPtr, copy->dstPos);
     copy_extent(call, to, side(copy->srcArray, copy->srcPtr, copy->srcPos), extent, copy->kind,
@@ -132,6 +136,13 @@ cudaError_t copy_from_symbol(const char* name, void* to, const void* symbol, siz
 cudaError_t fill(const char* name, Strided to, int value, cudaExtent extent, InStream queue) {
   return api_call(name, [&](ApiCall& call) {
     fill_extent(call, to, {static_cast<unsigned>(value)}, extent, queue);
+  });
+}
+
+cudaError_t fill_volume(const char* name, cudaPitchedPtr volume, int value, cudaExtent extent,
+                        InStream queue) {
+  return api_call(name, [&](ApiCall& call) {
+    fill_extent(call, volume_at(volume, {}, extent), {static_cast<unsigned>(value)}, extent, queue);
   });
 }
 
@@ -263,10 +274,10 @@ cudaError_t cudaMemset2DAsync(void* devPtr, size_t pitch, int value, size_t widt
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent) {
-  return fill(__func__, volume_at(pitchedDevPtr, {}), value, extent, kBlocking);
+  return fill_volume(__func__, pitchedDevPtr, value, extent, kBlocking);
 }
 
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent,
                               cudaStream_t stream) {
-  return fill(__func__, volume_at(pitchedDevPtr, {}), value, extent, stream);
+  return fill_volume(__func__, pitchedDevPtr, value, extent, stream);
 }

@@ -18,7 +18,8 @@ cudaError_t answer_with(const char* name, T* out, T value) {
 
 size_t& limit_of(ApiCall& call, cudaLimit limit) {
   const auto entry = call.runtime.context.limits.find(limit);
-  require(entry != call.runtime.context.limits.end(), cudaErrorUnsupportedLimit,
+  require(entry != call.runtime.context.limits.end(),
+          limit == cudaLimitDevRuntimeSyncDepth ? cudaErrorUnsupportedLimit : cudaErrorInvalidValue,
           "The emulated card has no such limit.");
   return entry->second;
 }
@@ -100,8 +101,10 @@ cudaError_t cudaDeviceGetLimit(size_t* pValue, cudaLimit limit) {
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache cacheConfig) {
-  return api_call(__func__,
-                  [&](ApiCall& call) { call.runtime.context.cache_config = cacheConfig; });
+  return api_call(__func__, [&](ApiCall& call) {
+    require_cache_config(cacheConfig);
+    call.runtime.context.cache_config = cacheConfig;
+  });
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* pCacheConfig) {

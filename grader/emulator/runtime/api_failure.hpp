@@ -32,6 +32,11 @@ T& result(T* pointer) {
   return *pointer;
 }
 
+inline void require_cache_config(cudaFuncCache config) {
+  require(static_cast<unsigned>(config) <= cudaFuncCachePreferEqual, cudaErrorInvalidValue,
+          "The preference is not a cudaFuncCache.");
+}
+
 inline void require_device(int device) {
   require(device == 0, cudaErrorInvalidDevice, "There is one device, and its number is 0.");
 }

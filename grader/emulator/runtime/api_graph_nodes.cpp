@@ -34,8 +34,13 @@ std::size_t place_of(const Graph& graph, cudaGraphNode_t node) {
   return graph.nodes.rend() - found - 1;
 }
 
+void add_dependency(Graph::Node& node, const Graph& graph, cudaGraphNode_t earlier) {
+  require(earlier != node.handle && node.earlier.insert(place_of(graph, earlier)).second,
+          cudaErrorInvalidValue, "The dependency is there already, or is on the node itself.");
+}
+
 // What `queue_in(stream)`, an ordinary call, would queue.
-Work work_of(ApiCall& call, auto queue_in) {
+Graph::Node node_of(ApiCall& call, auto queue_in) {
   Context& context = call.runtime.context;
   const auto stream = call.runtime.new_handle<cudaStream_t>();
   const auto capture = std::make_shared<Capture>();
@@ -43,10 +48,10 @@ Work work_of(ApiCall& call, auto queue_in) {
   const cudaError_t status = queue_in(stream);
   context.streams.erase(stream);
   if (status != cudaSuccess) throw ApiFailure{status, "", true};
-  return capture->graph.nodes.at(0).work;
+  return capture->graph.nodes.at(0);
 }
 
-Work kernel_work(ApiCall& call, const cudaKernelNodeParams* parameters) {
+Graph::Node kernel_node(ApiCall& call, const cudaKernelNodeParams* parameters) {
   const cudaKernelNodeParams& launch = given(parameters);
   if (launch.extra != nullptr) throw Refusal{"a kernel node's arguments in one buffer"};
   const std::vector<Parameter>& wanted = call.runtime.registry.kernel(launch.func).code->parameters;
@@ -56,16 +61,21 @@ Work kernel_work(ApiCall& call, const cudaKernelNodeParams* parameters) {
     values[i] = read_list(call, static_cast<const char*>(arguments[i]), wanted[i].size);
     arguments[i] = values[i].data();
   }
-  return work_of(call, [&](cudaStream_t stream) {
+  return node_of(call, [&](cudaStream_t stream) {
     const cudaLaunchConfig_t config{launch.gridDim, launch.blockDim, launch.sharedMemBytes, stream};
     return cudaLaunchKernelExC(&config, launch.func, arguments.data());
   });
 }
 
-Work fill_work(ApiCall& call, const cudaMemsetParams& fill) {
+void set_kernel(ApiCall& call, Graph::Node& node, const cudaKernelNodeParams* parameters) {
+  require(node.is_kernel, cudaErrorInvalidValue, "The node is not a kernel's.");
+  node.work = kernel_node(call, parameters).work;
+}
+
+Graph::Node fill_node(ApiCall& call, const cudaMemsetParams& fill) {
   require(fill.elementSize == 1 || fill.elementSize == 2 || fill.elementSize == 4,
           cudaErrorInvalidValue, "An element has 1, 2 or 4 bytes.");
-  return work_of(call, [&](cudaStream_t stream) {
+  return node_of(call, [&](cudaStream_t stream) {
     return api_call(call.name, [&](ApiCall& inner) {
       fill_extent(inner, {address_of(fill.dst), fill.pitch}, {fill.value, fill.elementSize},
                   {fill.width * fill.elementSize, fill.height, 1}, stream);
@@ -81,15 +91,16 @@ struct NewNode {
   std::size_t earlier_count;
 };
 
-cudaError_t add_node(const char* name, const NewNode& wanted, auto make_work) {
+cudaError_t add_node(const char* name, const NewNode& wanted, auto make_node) {
   return api_call(name, [&](ApiCall& call) {
     require_standalone(call);
     Graph& graph = *graph_of(call, wanted.graph);
     require(wanted.handle != nullptr, cudaErrorInvalidValue,
             "The pointer that should receive the node is null.");
-    Graph::Node node{make_work(call), call.runtime.new_handle<cudaGraphNode_t>()};
+    Graph::Node node{make_node(call)};
+    node.handle = call.runtime.new_handle<cudaGraphNode_t>();
     for (const cudaGraphNode_t earlier : read_list(call, wanted.earlier, wanted.earlier_count))
-      node.earlier.insert(place_of(graph, earlier));
+      add_dependency(node, graph, earlier);
     call.runtime.program.write(address_of(wanted.handle),
                                std::as_bytes(std::span(&node.handle, 1)));
     graph.nodes.push_back(std::move(node));
@@ -102,11 +113,8 @@ cudaError_t add_dependencies(cudaGraph_t handle, const cudaGraphNode_t* from,
     Graph& graph = *graph_of(call, handle);
     const std::vector earlier = read_list(call, from, count);
     const std::vector later = read_list(call, to, count);
-    for (std::size_t i = 0; i < count; ++i) {
-      require(
-          graph.nodes[place_of(graph, later[i])].earlier.insert(place_of(graph, earlier[i])).second,
-          cudaErrorInvalidValue, "The dependency is there already.");
-    }
+    for (std::size_t i = 0; i < count; ++i)
+      add_dependency(graph.nodes[place_of(graph, later[i])], graph, earlier[i]);
   });
 }
 
@@ -153,12 +161,12 @@ cudaError_t cudaGraphAddEmptyNode(NEW_NODE_PARAMETERS) {
 }
 
 cudaError_t cudaGraphAddKernelNode(NEW_NODE_PARAMETERS, const cudaKernelNodeParams* pNodeParams) {
-  return add_node(NEW_NODE, [&](ApiCall& call) { return kernel_work(call, pNodeParams); });
+  return add_node(NEW_NODE, [&](ApiCall& call) { return kernel_node(call, pNodeParams); });
 }
 
 cudaError_t cudaGraphAddMemcpyNode(NEW_NODE_PARAMETERS, const cudaMemcpy3DParms* pCopyParams) {
   return add_node(NEW_NODE, [&](ApiCall& call) {
-    return work_of(call,
+    return node_of(call,
                    [&](cudaStream_t stream) { return cudaMemcpy3DAsync(pCopyParams, stream); });
   });
 }
@@ -166,13 +174,13 @@ cudaError_t cudaGraphAddMemcpyNode(NEW_NODE_PARAMETERS, const cudaMemcpy3DParms*
 cudaError_t cudaGraphAddMemcpyNode1D(NEW_NODE_PARAMETERS, void* dst, const void* src, size_t count,
                                      cudaMemcpyKind kind) {
   return add_node(NEW_NODE, [&](ApiCall& call) {
-    return work_of(
+    return node_of(
         call, [&](cudaStream_t stream) { return cudaMemcpyAsync(dst, src, count, kind, stream); });
   });
 }
 
 cudaError_t cudaGraphAddMemsetNode(NEW_NODE_PARAMETERS, const cudaMemsetParams* pMemsetParams) {
-  return add_node(NEW_NODE, [&](ApiCall& call) { return fill_work(call, given(pMemsetParams)); });
+  return add_node(NEW_NODE, [&](ApiCall& call) { return fill_node(call, given(pMemsetParams)); });
 }
 
 cudaError_t cudaGraphAddHostNode(NEW_NODE_PARAMETERS, const cudaHostNodeParams* pNodeParams) {
@@ -197,7 +205,7 @@ cudaError_t cudaGraphAddMemAllocNode(NEW_NODE_PARAMETERS, cudaMemAllocNodeParams
 
 cudaError_t cudaGraphAddMemFreeNode(NEW_NODE_PARAMETERS, void* dptr) {
   return add_node(NEW_NODE, [&](ApiCall& call) {
-    return work_of(call, [&](cudaStream_t stream) { return cudaFreeAsync(dptr, stream); });
+    return node_of(call, [&](cudaStream_t stream) { return cudaFreeAsync(dptr, stream); });
   });
 }
 
@@ -222,7 +230,7 @@ cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node,
     for (const auto& [handle, graph] : call.runtime.context.graphs) {
       const auto found = std::ranges::find(graph->nodes, node, &Graph::Node::handle);
       if (graph->is_executable || found == graph->nodes.end()) continue;
-      found->work = kernel_work(call, pNodeParams);
+      set_kernel(call, *found, pNodeParams);
       return;
     }
     throw ApiFailure{cudaErrorInvalidValue, "The node is in no graph."};
@@ -234,7 +242,7 @@ cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t hGraphExec, cudaGra
   return api_call(__func__, [&](ApiCall& call) {
     require_standalone(call);
     Graph& graph = *graph_of(call, hGraphExec);
-    graph.nodes[place_of(graph, node)].work = kernel_work(call, pNodeParams);
+    set_kernel(call, graph.nodes[place_of(graph, node)], pNodeParams);
   });
 }
 

@@ -121,7 +121,7 @@ cudaError_t launch_kernel(const warplab::host::Launch& wanted, void** arguments)
       run_with_children(launcher.runtime, kernel, launch, queue, site);
     };
     try {
-      submit(call, wanted.stream, run);
+      submit(call, wanted.stream, run, true);
     } catch (ApiFailure& failure) {
       failure.is_mistake_anyway = true;  // <<<>>> has no status to look at
       throw;
@@ -171,8 +171,9 @@ cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int v
   });
 }
 
-cudaError_t cudaFuncSetCacheConfig(const void* func, cudaFuncCache) {
-  return with_kernel(__func__, func, [](const RegisteredKernel&) {});
+cudaError_t cudaFuncSetCacheConfig(const void* func, cudaFuncCache cacheConfig) {
+  return with_kernel(__func__, func,
+                     [&](const RegisteredKernel&) { require_cache_config(cacheConfig); });
 }
 
 cudaError_t cudaFuncSetSharedMemConfig(const void* func, cudaSharedMemConfig) {

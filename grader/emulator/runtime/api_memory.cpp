@@ -106,8 +106,8 @@ bool names_a_device(cudaMemoryAdvise advice) {
 cudaError_t advise(const void* pointer, size_t size, cudaMemoryAdvise advice, int device) {
   const bool is_known =
       advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy;
-  return managed_hint("cudaMemAdvise", pointer, is_known ? size : 0,
-                      names_a_device(advice) ? device : 0);
+  const bool has_device = !names_a_device(advice) || device == 0 || device == cudaCpuDeviceId;
+  return managed_hint("cudaMemAdvise", pointer, is_known && has_device ? size : 0);
 }
 
 }  // namespace
@@ -273,6 +273,7 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* devPtr, size_t l
   return api_call(__func__, [&](ApiCall& call) {
     const Allocation* allocation = live_allocation(call, devPtr);
     require(memory_type(allocation) == cudaMemoryTypeManaged &&
+                allocation->base == address_of(devPtr) &&
                 (length == 0 || length == allocation->size),
             cudaErrorInvalidValue,
             "The range must be a whole allocation from cudaMallocManaged; a length of 0 means that "

@@ -11,6 +11,22 @@ namespace {
 
 constexpr std::size_t kLongestLinearTexture = 1 << 28;
 constexpr std::size_t kLongestArraySide = 1 << 17;
+constexpr std::size_t kTallestArray = 1 << 16;
+
+void require_array_shape(cudaExtent extent, unsigned flags) {
+  require(extent.width - 1 < kLongestArraySide &&
+              std::max(extent.height, extent.depth) <= kTallestArray,
+          cudaErrorInvalidValue,
+          "An array's sizes count texels. Its width is from 1 to 131,072, and its height up to "
+          "65,536.");
+  const bool is_layered = (flags & cudaArrayLayered) != 0;
+  require(is_layered ? extent.depth != 0 : extent.depth == 0 || extent.height != 0,
+          cudaErrorInvalidValue, "A layered array needs a depth, and a 3D one a height.");
+  require(
+      (flags & cudaArrayCubemap) == 0 || (extent.width == extent.height &&
+                                          (is_layered ? extent.depth % 6 == 0 : extent.depth == 6)),
+      cudaErrorInvalidValue, "A cube has square faces, and a depth of 6.");
+}
 
 Texture texture_with(const cudaChannelFormatDesc& format) {
   if (format.f > cudaChannelFormatKindNone)
@@ -48,10 +64,9 @@ Texture texture_over(ApiCall& call, const cudaResourceDesc* resource) {
           texture.row_bytes % kTexturePitchAlignment == 0,
       cudaErrorInvalidValue,
       "A texture's memory starts where cudaMalloc's does, and has a pitch from cudaMallocPitch.");
-  require(width - 1 < (is_linear ? kLongestLinearTexture : kLongestArraySide) &&
-              height - 1 < kLongestArraySide &&
-              (is_linear || width * texture.texel_bytes() <= texture.row_bytes),
-          cudaErrorInvalidValue, "The texture is empty, too large, or wider than its pitch.");
+  require(is_linear ? width <= kLongestLinearTexture
+                    : width - 1 < kLongestArraySide && height - 1 < kTallestArray,
+          cudaErrorInvalidValue, "The texture is empty or too large.");
   texture.size = {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), 1};
   return texture;
 }
@@ -96,10 +111,8 @@ const CudaArray& warplab::emulator::array_of(ApiCall& call, cudaArray_const_t ha
 cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* desc,
                               cudaExtent extent, unsigned flags) {
   return api_call("cudaMallocArray", [&](ApiCall& call) {
-    require(desc != nullptr && extent.width != 0 &&
-                std::max({extent.width, extent.height, extent.depth}) <= kLongestArraySide,
-            cudaErrorInvalidValue,
-            "An array's sizes count texels, and its width is from 1 to 131,072.");
+    require(desc != nullptr, cudaErrorInvalidValue, "The channel description is null.");
+    require_array_shape(extent, flags);
     Texture texels = texture_with(*desc);
     const auto side = [](std::size_t size) {
       return static_cast<std::uint32_t>(std::max<std::size_t>(size, 1));
@@ -153,7 +166,12 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* pTexObject,
     if (pResViewDesc != nullptr) throw Refusal{"textures with a resource view"};
     require(pTexDesc != nullptr, cudaErrorInvalidValue, "The texture's description is null.");
     Texture texture = texture_over(call, pResDesc);
-    set_reading(texture, *pTexDesc);
+    cudaTextureDesc reading = *pTexDesc;
+    if (pResDesc->resType == cudaResourceTypeArray &&
+        (array_of(call, pResDesc->res.array.array).flags & cudaArrayCubemap) != 0) {
+      reading.normalizedCoords = 1;
+    }
+    set_reading(texture, reading);
     result(pTexObject) = call.runtime.memory().add_texture(texture);
   });
 }

@@ -25,6 +25,7 @@ struct Graph {
     Work work;
     cudaGraphNode_t handle;
     std::set<std::size_t> earlier;  // the nodes that it waits for
+    bool is_kernel = false;
   };
   std::vector<Node> nodes;
   bool is_executable = false;

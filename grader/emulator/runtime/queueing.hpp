@@ -9,7 +9,7 @@ namespace warplab::emulator {
 Stream& usable_stream(ApiCall& call, cudaStream_t handle);
 
 // Does the work now, unless the stream is being captured.
-void submit(ApiCall& call, cudaStream_t handle, const Work& work);
+void submit(ApiCall& call, cudaStream_t handle, const Work& work, bool is_kernel = false);
 
 // Notes an operation that has just been done, and reports its races with earlier ones.
 void record(Runtime& runtime, Queue queue, Operation operation);

@@ -63,26 +63,20 @@ TEST(Counts, EqualNsightComputes) {
   expect_same_lines(counted, program.file().parent_path() / "expected/access_patterns.counts");
 }
 
-// Each compares its results with what its host code works out, when its argument is `right`.
-class SelfChecking : public testing::TestWithParam<std::string> {};
+class MistakesWith : public testing::TestWithParam<std::string> {};
 
-TEST_P(SelfChecking, PassesAndHasItsMistakesFound) {
-  const MarkedProgram program("self_checking/" + GetParam() + ".cu");
+TEST_P(MistakesWith, AreFoundAtTheirLines) {
+  const MarkedProgram program("mistakes/" + GetParam() + ".cu");
   for (const std::string& which : program.cases()) {
     const ProgramRun run = program.run(which);
     EXPECT_TRUE(which != "right" || run.succeeded()) << run.output;
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Programs, SelfChecking,
-                         testing::Values("textures", "tensor_cores", "graphs", "child_launches",
-                                         "repeats"),
+INSTANTIATE_TEST_SUITE_P(Programs, MistakesWith,
+                         testing::Values("kernels", "textures", "tensor_cores", "graphs",
+                                         "child_launches", "repeats"),
                          [](const auto& test) { return test.param; });
-
-TEST(Mistakes, InKernelsAreFoundAtTheirLines) {
-  const MarkedProgram program("mistakes/kernels.cu");
-  for (const std::string& which : program.cases()) program.run(which);
-}
 
 TEST(Mistakes, InHostCodeAreFoundAtTheirLines) {
   const MarkedProgram program("mistakes/host.cu");

@@ -1,6 +1,8 @@
 // Launches that are repeated, with one thing changed now and then.
 // cases: right stale_pointer unset_again warp_tail
-#include "expect.cuh"
+#include <string>
+
+#include "../conformance/common.cuh"
 
 constexpr int kCount = 1 << 16;
 
@@ -55,14 +57,16 @@ int main(int, char** argv) {
     CHECK(cudaMemcpy(in + kCount - 1, &last, sizeof last, cudaMemcpyHostToDevice));
     if (trip >= 30) CHECK(cudaMemset(out, trip, kCount * sizeof(int) * (trip % 2)));
     scale<<<kCount / 256, 256>>>(out, in);
-    expect("scaled", out.download(), [&](int i) { return i == kCount - 1 ? last * times + 1 : 1; });
+    std::vector<int> scaled(kCount, 1);
+    scaled.back() += last * times;
+    if (out.download() != scaled) return 1;
     CHECK(cudaMemset(total, 0, sizeof(int)));
     for (int i = 0; i < 3; ++i)
       add_up<<<kCount / 256, 256>>>(which == "stale_pointer" && trip == 39 ? first_total : total,
                                     out);
-    std::vector<int> sum(1);
-    CHECK(cudaMemcpy(sum.data(), total, sizeof(int), cudaMemcpyDeviceToHost));
-    expect("total", sum, [](int) { return 3 * kCount / 1024; });
+    int sum = 0;
+    CHECK(cudaMemcpy(&sum, total, sizeof sum, cudaMemcpyDeviceToHost));
+    if (sum != 3 * kCount / 1024) return 1;
     CHECK(cudaFree(in));
     CHECK(cudaFree(total));
   }
