@@ -46,6 +46,7 @@ void Core::start_launch(const Grid& grid, bool as_helper) {
   shapes.resize(program->sites.size());
   for (Shape& shape : shapes) shape.known = false;
   shortcuts.resize(std::max(shortcuts.size(), shapes.size()));
+  hot_segments.start_launch(*program, launch->runs_before_compiling);
 
   blocks_in_grid = std::uint64_t{launch->grid[0]} * launch->grid[1] * launch->grid[2];
   threads_per_block = launch->block[0] * launch->block[1] * launch->block[2];
@@ -68,11 +69,13 @@ void Core::start_launch(const Grid& grid, bool as_helper) {
 }
 
 void Core::close_shortcuts() {
+  hot_segments.close(*this);
   for (Shortcut& shortcut : std::span(shortcuts).first(shapes.size())) shortcut.close(*this);
 }
 
 void Core::end_launch() {
   close_shortcuts();
+  hot_segments.forget();
   tell(LaunchEnded{});
   regions.forget_all();
   frames.take_all_back(kFramesKept);

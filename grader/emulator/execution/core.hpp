@@ -8,6 +8,7 @@
 
 #include "emulator/execution/block.hpp"
 #include "emulator/execution/events.hpp"
+#include "emulator/execution/hot_segments.hpp"
 #include "emulator/execution/launch.hpp"
 #include "emulator/execution/reductions.hpp"
 #include "emulator/execution/region.hpp"
@@ -100,7 +101,8 @@ struct Core : Grid {
   std::array<std::uint32_t, 3> positions_for{};
   std::vector<Shape> shapes;        // by site
   std::vector<Shortcut> shortcuts;  // likewise
-  Region local_region;              // of the request being served
+  HotSegments hot_segments;
+  Region local_region;  // of the request being served
   Region parameters;
   std::vector<std::byte> parameter_bytes;
 

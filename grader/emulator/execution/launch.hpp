@@ -27,6 +27,9 @@ struct LaunchWatch {
   std::atomic<bool> should_stop = false;
 };
 
+// WARPLAB_EMULATOR_COMPILE_AFTER, or else as many as take the time that compiling does.
+std::int64_t usual_runs_before_compiling();
+
 // The caller has checked the shape and the shared size against the card's limits.
 struct Launch {
   std::array<std::uint32_t, 3> grid{1, 1, 1};
@@ -48,6 +51,7 @@ struct Launch {
   // loops to get to where one could.
   bool finds_overflow = false;
   bool lists_all_uses = false;  // and not only those of memory that the host can reach
+  std::int64_t runs_before_compiling = usual_runs_before_compiling();  // a segment to machine code
 };
 
 // What ended a launch early. A stray access close to a buffer is a finding but, as on a card, no

@@ -106,9 +106,8 @@ void run_path(Warp& warp, std::uint32_t start, std::uint32_t rival_rank) {
   Core& core = *warp.core;
   const Instruction* code = core.program->code.data();
   const Segment* segments = core.program->segments.data();
-  const Step* steps = core.program->steps.data();
   std::byte* registers = warp.frame->registers();
-  const bool others_wait = warp.active != warp.live;
+  HotSegments::Entry* entries = core.hot_segments.entries(warp.active != warp.live);
   Heard& observers = observers_of<Heard>(warp);
   std::uint64_t& work = warp.block->work;
   constexpr std::uint32_t kPathWork = 4;
@@ -120,8 +119,9 @@ void run_path(Warp& warp, std::uint32_t start, std::uint32_t rival_rank) {
     work += segment.work;
     const Instruction* watched = code + segment.first;
     if (!warp.watched) [[likely]] {
-      const Step* step = steps + segment.first_steps[others_wait ? 1 : 0];
-      watched = step->run(step, registers, warp);
+      HotSegments::Entry& entry = entries[index];
+      if (--entry.runs_left < 0) core.hot_segments.compile(warp, index, entry);
+      watched = entry.steps->run(entry.steps, registers, warp);
     }
     for (; watched != nullptr && watched != last; ++watched)
       execute_carefully<Heard>(warp, *watched);

@@ -45,6 +45,11 @@ void read_by_shortcut(const Shortcut& shortcut, std::uintptr_t bytes,
   }
 }
 
+template <class Heard>
+void tell_quiet_load(const Step& step, std::byte*, Warp& warp) {
+  observers_of<Heard>(warp).tell(LoadedQuietly{warp, *step.instruction});
+}
+
 template <class Heard, class Base, class Stored, class Held, unsigned Count>
 StepHandler load_quietly(const Step& step, std::byte* registers, Warp& warp) {
   constexpr unsigned kWidth = Count * sizeof(Stored);
@@ -64,7 +69,7 @@ StepHandler load_quietly(const Step& step, std::byte* registers, Warp& warp) {
   for (unsigned i = 1; i < Count; ++i)
     results[i] = reinterpret_cast<Held*>(registers + step.instruction->out[i].offset);
   read_by_shortcut<Stored, Held, Count>(shortcut, first + shortcut.to_bytes, results);
-  if (step.is_last_load) observers_of<Heard>(warp).tell(LoadedQuietly{warp, *step.instruction});
+  if (step.is_last_load) tell_quiet_load<Heard>(step, registers, warp);
   return nullptr;
 }
 

@@ -8,7 +8,7 @@ namespace warplab::emulator {
 struct Request {
   const Instruction* instruction;
   const Region* region;
-  Shape* shape;
+  const Shape* shape;
   Address start;  // what the shape's steps are added to
   LaneMask lanes;
   LaneMask follows;  // as in the shape, but among these lanes only

@@ -4,6 +4,22 @@
 
 namespace warplab::emulator {
 
+bool Route::is_like(const Route& other) const {
+  const auto parts = [](const Route& route) {
+    return std::tie(route.lanes, route.region, route.lowest, route.choices, route.to_bytes,
+                    route.to_address, route.shape.steps);
+  };
+  return parts(*this) == parts(other);
+}
+
+void Route::tell_loads(Core& core, std::uint64_t first, std::uint64_t times) const {
+  const LaneMask pairs = lanes & lanes << 1;
+  const Request request{instruction,          region, &shape,
+                        first + to_address,   lanes,  shape.follows & pairs,
+                        shape.repeats & pairs};
+  core.tell(LoadedAgain{request, times});
+}
+
 void Shortcut::open(Core& core, const Request& request, std::uint64_t first) {
   const unsigned width = request.instruction->access.width;
   if (lanes != request.lanes || region != request.region ||
@@ -33,15 +49,10 @@ void Shortcut::open(Core& core, const Request& request, std::uint64_t first) {
 }
 
 void Shortcut::close(Core& core) {
-  const LaneMask pairs = lanes & lanes << 1;
   for (const std::uint64_t first : seen) {
     const std::uint64_t times =
         std::exchange(loads[phase_of(first, instruction->access.width)], 0) - 1;
-    if (times == 0) continue;
-    const Request request{instruction,          region, &shape,
-                          first + to_address,   lanes,  shape.follows & pairs,
-                          shape.repeats & pairs};
-    core.tell(LoadedAgain{request, times});
+    if (times != 0) tell_loads(core, first, times);
   }
   seen.clear();
   lanes = 0;

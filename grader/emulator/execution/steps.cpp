@@ -50,8 +50,8 @@ const Instruction* run_guarded(const Step* step, std::byte* registers, Warp& war
   [[gnu::musttail]] return step[1].run(step + 1, registers, warp);
 }
 
-void add_steps(Program& program, const Instruction& instruction, bool others_wait) {
-  std::vector<Step>& steps = program.steps;
+void add_steps(std::vector<Step>& steps, const Program& program, const Instruction& instruction,
+               bool others_wait) {
   const bool needs_commit = others_wait && instruction.spare_lanes == 0 && instruction.step_is_wide;
   const bool is_load = instruction.access.kind == Access::kLoad;
   if (instruction.guard || instruction.step == nullptr || (needs_commit && is_load)) {
@@ -109,23 +109,30 @@ const Instruction* run_instruction(const Step* step, std::byte* registers, Warp&
   [[gnu::musttail]] return step[1].run(step + 1, registers, warp);
 }
 
+std::vector<Step> steps_of(const Program& program, std::span<const Instruction> code,
+                           bool others_wait) {
+  std::vector<Step> steps;
+  for (const Instruction& instruction : code) {
+    if (instruction.execute != do_nothing) add_steps(steps, program, instruction, others_wait);
+  }
+  bool load_follows = false;
+  for (Step& step : std::views::reverse(steps)) {
+    if (step.run == run_instruction || step.run == run_guarded) {
+      load_follows = false;
+    } else if (step.instruction != nullptr && step.instruction->access.kind == Access::kLoad) {
+      step.is_last_load = !std::exchange(load_follows, true);
+    }
+  }
+  return steps;
+}
+
 void plan_steps(Program& program) {
   for (const bool others_wait : {false, true}) {
     for (Segment& segment : program.segments) {
       segment.first_steps[others_wait ? 1 : 0] = program.steps.size();
-      for (const Instruction& instruction :
-           program.code_of(segment).first(segment.end - segment.first)) {
-        if (instruction.execute != do_nothing) add_steps(program, instruction, others_wait);
-      }
+      program.steps.append_range(steps_of(
+          program, program.code_of(segment).first(segment.end - segment.first), others_wait));
       program.steps.push_back({end_of_steps});
-    }
-  }
-  bool load_follows = false;
-  for (Step& step : std::views::reverse(program.steps)) {
-    if (step.run == end_of_steps || step.run == run_instruction || step.run == run_guarded) {
-      load_follows = false;
-    } else if (step.instruction != nullptr && step.instruction->access.kind == Access::kLoad) {
-      step.is_last_load = !std::exchange(load_follows, true);
     }
   }
 }

@@ -11,6 +11,8 @@ void run_as_step(Warp& warp, const Instruction& instruction);
 // The step of every other instruction.
 const Instruction* run_instruction(const Step* step, std::byte* registers, Warp& warp);
 
+std::vector<Step> steps_of(const Program& program, std::span<const Instruction> code,
+                           bool others_wait);
 // Gives each segment its two lists of steps.
 void plan_steps(Program& program);
 

@@ -9,27 +9,31 @@
 #include <cstdint>
 #include <numbers>
 
+#include "emulator/native/traced.hpp"
+
 namespace warplab::emulator {
 
 // The coefficients are in rising order.
 template <class T, class... Rest>
-T polynomial(T x, T first, Rest... rest) {
+T polynomial(T x, double first, Rest... rest) {
+  const T coefficient = static_cast<PlainType<T>>(first);
   if constexpr (sizeof...(Rest) == 0) {
-    return first;
+    return coefficient;
   } else {
-    return std::fma(polynomial<T>(x, static_cast<T>(rest)...), x, first);
+    return fma(polynomial(x, rest...), x, coefficient);
   }
 }
 
-inline float power_of_two(float a) {
-  const float x = std::min(std::max(a, -160.0F), 130.0F);
-  const float whole = std::rint(x);
-  const float y = (x - whole) * std::numbers::ln2_v<float>;
-  const float rest =
-      polynomial<float>(y, 1, 1, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040);
+template <class Float>
+Float power_of_two(Float a) {
+  const Float x = choose(a < -160, -160.0F, choose(a > 130, 130.0F, a));
+  const Float whole = rint(x);
+  const Float y = (x - whole) * std::numbers::ln2_v<float>;
+  const Float rest =
+      polynomial(y, 1, 1, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040);
   // In two halves, since the whole power may be too large or small for a float.
-  const std::int32_t exponent = static_cast<std::int32_t>(a == a ? whole : 0);
-  const auto scale = [](std::int32_t by) { return std::bit_cast<float>((by + 127) << 23); };
+  const auto exponent = convert<std::int32_t>(choose(a == a, whole, 0));
+  const auto scale = [](auto by) { return bits_as<float>((by + 127) << 23); };
   return rest * scale(exponent >> 1) * scale(exponent - (exponent >> 1));
 }
 

@@ -13,16 +13,17 @@ constexpr u64 low_bits(u32 count) { return count >= 64 ? ~u64{} : (u64{1} << cou
 
 template <class Operator>
 void bitwise(Decoder& d, Flow flow) {
-  Operation operation = d.for_width(
-      []<class T>(T) { return lanewise([](T a, T b) -> T { return Operator{}(a, b); }); });
+  Operation operation = d.for_width([]<class T>(T) { return traceable<T(T, T)>(Operator{}); });
   operation.sources = {d.type(), d.type()};
   d.compute(operation, flow);
 }
 
-template <class T>
-T shift_right(T a, u32 count) {
-  if (std::is_signed_v<T>) return a >> std::min(count, kBitsOf<T> - 1);
-  return (a >> count % kBitsOf<T>)&-T(count < kBitsOf<T>);
+template <class Value>
+Value shift_right(Value a, auto count) {
+  using T = PlainType<Value>;
+  const auto is_short = count < kBitsOf<T>;
+  const Value shifted = a >> convert<T>(choose(is_short, count, kBitsOf<T> - 1));
+  return std::is_signed_v<T> ? shifted : choose(is_short, shifted, 0);
 }
 
 template <class T>
@@ -115,8 +116,8 @@ void add_bit_instructions(InstructionTable& table) {
   table["xor"] = [](Decoder& d) { bitwise<std::bit_xor<>>(d, Flow::kCompute); };
   table["not"] = [](Decoder& d) {
     d.compute(d.type().kind == Type::kPredicate
-                  ? lanewise([](u32 a) { return a ^ 1; })
-                  : d.for_width([]<class T>(T) { return lanewise([](T a) { return ~a; }); }));
+                  ? traceable<u32(u32)>([](auto a) { return a ^ 1; })
+                  : d.for_width([]<class T>(T) { return traceable<T(T)>(std::bit_not<>{}); }));
   };
   table["cnot"] = [](Decoder& d) {
     d.compute(d.for_type<u16, u32, u64>(
@@ -135,14 +136,15 @@ void add_bit_instructions(InstructionTable& table) {
   };
   table["shl"] = [](Decoder& d) {
     d.compute(d.for_width([]<class T>(T) {
-      return lanewise(
-          [](T a, u32 count) -> T { return (a << count % kBitsOf<T>)&-T(count < kBitsOf<T>); });
+      return traceable<T(T, u32)>([](auto a, auto count) {
+        return choose(count < kBitsOf<T>, a << convert<T>(count & (kBitsOf<T> - 1)), 0);
+      });
     }),
               Flow::kShift);
   };
   table["shr"] = [](Decoder& d) {
     d.compute(d.for_integer([]<class T>(T) {
-      return lanewise([](T a, u32 count) { return shift_right(a, count); });
+      return traceable<T(T, u32)>([](auto a, auto count) { return shift_right(a, count); });
     }),
               d.type().kind == Type::kSigned ? Flow::kCompute : Flow::kShift);
   };

@@ -7,18 +7,40 @@ namespace {
 
 constexpr Type kFlag = kTypeOf<bool>;
 
+// Unlike !=, it is false for a NaN.
+struct Differ {
+  template <class T>
+  auto operator()(T a, T b) const {
+    if constexpr (std::is_integral_v<PlainType<T>>)
+      return a != b;
+    else
+      return (a < b) | (a > b);
+  }
+};
+
+template <class Test>
+struct Not {
+  auto operator()(auto a, auto b) const { return !Test{}(a, b); }
+};
+
 template <class T, class Test>
 Operation test_of() {
-  return lanewise([](T a, T b) -> u32 { return Test{}(a, b) ? 1 : 0; });
+  return traceable<u32(T, T)>(Test{});
 }
 
 // The third source says what it accepts. The usual comparisons have quicker handlers of their own.
 Operation comparison_of(Decoder& d, Type type, u32 accepted) {
+  if (type.kind == Type::kFloat && accepted > kUnordered) {
+    return d.for_type<float, double>(type, [&]<class T>(T) {
+      const Operation tests[] = {
+          test_of<T, Not<std::greater_equal<>>>(), test_of<T, Not<Differ>>(),
+          test_of<T, Not<std::greater<>>>(),       test_of<T, Not<std::less_equal<>>>(),
+          test_of<T, std::not_equal_to<>>(),       test_of<T, Not<std::less<>>>()};
+      return tests[accepted - kUnordered - 1];
+    });
+  }
   if (type.bytes >= 4 && accepted <= (kGreater | kEqual)) {
     return d.for_type<s32, u32, float, s64, u64, double>(type, [&]<class T>(T) {
-      struct Differ {
-        bool operator()(T a, T b) const { return (a < b) | (a > b); }
-      };
       const Operation tests[] = {test_of<T, std::less<>>(),
                                  test_of<T, std::equal_to<>>(),
                                  test_of<T, std::less_equal<>>(),
@@ -44,9 +66,9 @@ Operation comparison_of(Decoder& d, Type type, u32 accepted) {
 }
 
 Operation selection_of(Type type) {
-  return type.bytes == 8
-             ? lanewise([](u64 a, u64 b, u32 first) { return b ^ ((a ^ b) & -u64{first}); })
-             : lanewise([](u32 a, u32 b, u32 first) { return first != 0 ? a : b; });
+  const auto pick = [](auto a, auto b, auto first) { return choose(first == 0, b, a); };
+  return type.bytes == 8 ? traceable<u64(u64, u64, u32)>(pick)
+                         : traceable<u32(u32, u32, u32)>(pick);
 }
 
 Operand half_as_float(Decoder& d, const Operand& pair, Type::Kind kind, unsigned which,
@@ -126,9 +148,9 @@ u32 accepted_outcomes(Decoder& decoder) {
 
 Operand combine_predicate(Decoder& decoder, int combination, const Operand& predicate) {
   if (combination < 0) return predicate;
-  const Operation operations[] = {lanewise([](u32 a, u32 b) { return a & b; }),
-                                  lanewise([](u32 a, u32 b) { return a | b; }),
-                                  lanewise([](u32 a, u32 b) { return a ^ b; })};
+  const Operation operations[] = {traceable<u32(u32, u32)>(std::bit_and<>{}),
+                                  traceable<u32(u32, u32)>(std::bit_or<>{}),
+                                  traceable<u32(u32, u32)>(std::bit_xor<>{})};
   static constexpr Flow kFlows[] = {Flow::kBoth, Flow::kEither, Flow::kCompute};
   return decoder.apply(operations[combination], {predicate, decoder.source(3, kFlag)},
                        kFlows[combination]);

@@ -22,8 +22,7 @@ Operand extend_narrow(Decoder& d, const Operand& value, Type type) {
 
 Operand extend_to_64_bits(Decoder& d, const Operand& value, Type type) {
   if (type.bytes == 8) return value;
-  return d.apply(type.kind == Type::kSigned ? lanewise([](s32 a) -> s64 { return a; })
-                                            : lanewise([](u32 a) -> u64 { return a; }),
+  return d.apply(type.kind == Type::kSigned ? conversion<s64, s32>() : conversion<u64, u32>(),
                  {value}, Flow::kCopy);
 }
 
@@ -40,8 +39,7 @@ Operand integer_to_integer(Decoder& d, Operand value, Type to, Type from) {
         clamp, {extend_to_64_bits(d, value, from), d.constant(from.kind == Type::kSigned ? 1 : 0)});
   }
   if (to.bytes == 8) return extend_to_64_bits(d, value, from);
-  if (from.bytes == 8)
-    value = d.apply(lanewise([](u64 a) -> u32 { return a; }), {value}, Flow::kCopy);
+  if (from.bytes == 8) value = d.apply(conversion<u32, u64>(), {value}, Flow::kCopy);
   return extend_narrow(d, value, to);
 }
 
@@ -62,11 +60,15 @@ Operand integer_to_float(Decoder& d, Operand value, Type to, Type from, Rounding
         {extend_to_64_bits(d, value, from), d.constant(from.kind == Type::kSigned ? 1 : 0)});
   }
   from.bytes = value.bytes;
-  const Operation convert = d.for_type<float, double>(to, [&]<class Real>(Real) {
-    return d.for_type<s32, u32, s64, u64>(
-        from, []<class T>(T) { return lanewise([](T a) -> Real { return a; }); });
+  const Operation change = d.for_type<float, double>(to, [&]<class Real>(Real) {
+    return d.for_type<s32, u32, s64, u64>(from, []<class T>(T) {
+      if constexpr (std::is_same_v<T, s32> && std::is_same_v<Real, float>)
+        return conversion<Real, T>();
+      else
+        return lanewise([](T a) -> Real { return a; });
+    });
   });
-  value = d.apply(convert, {value});
+  value = d.apply(change, {value});
   d.last().rounding = rounding;
   return value;
 }
@@ -97,7 +99,7 @@ T clamped_integer(Real a) {
 }
 
 Operand float_to_integer(Decoder& d, const Operand& value, Type to, Type from) {
-  const Operation convert = d.for_type<float, double>(from, [&]<class Real>(Real) {
+  const Operation change = d.for_type<float, double>(from, [&]<class Real>(Real) {
     return for_any_integer(d, to, []<class T>(T) {
       const auto clamp = [](Real a) { return clamped_integer<Real, T>(a); };
       if constexpr (sizeof(T) == 4) {
@@ -107,7 +109,7 @@ Operand float_to_integer(Decoder& d, const Operand& value, Type to, Type from) {
       }
     });
   });
-  return d.apply(convert, {value});
+  return d.apply(change, {value});
 }
 
 Operand to_double(Decoder& d, const Operand& value) {
@@ -146,7 +148,7 @@ void to_tensor_float(Decoder& d) {
   }));
 }
 
-void convert(Decoder& d) {
+void decode_conversion(Decoder& d) {
   if (d.has("tf32")) return to_tensor_float(d);
   const Type to = d.type(0);
   Type from = d.type(1);
@@ -189,6 +191,6 @@ void convert(Decoder& d) {
 
 }  // namespace
 
-void add_conversion_instructions(InstructionTable& table) { table["cvt"] = convert; }
+void add_conversion_instructions(InstructionTable& table) { table["cvt"] = decode_conversion; }
 
 }  // namespace warplab::emulator

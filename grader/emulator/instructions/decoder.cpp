@@ -83,8 +83,7 @@ void Decoder::decode() {
   require(modifiers_.empty());
   if (program.code.size() > first_instruction_) last().cost = cost;
   for (const auto& [from, to, is_signed] : widenings_) {
-    const Operation widen = is_signed ? lanewise([](s32 a) -> s64 { return a; })
-                                      : lanewise([](u32 a) -> u64 { return a; });
+    const Operation widen = is_signed ? conversion<s64, s32>() : conversion<u64, u32>();
     emit(widen.handler, {to}, {from}, Flow::kCopy);
   }
 }
@@ -173,13 +172,12 @@ Operand Decoder::source(const ptx::Value& value, Type type) {
   Operand operand = value.is_literal() ? constant(value.bits_as(type), type.bytes) : base_of(value);
   if (!value.is_literal() && value.bits != 0) {
     require(operand.bytes == 8);
-    operand = apply(lanewise([](u64 a, u64 b) { return a + b; }),
-                    {operand, constant(value.bits, 8)}, Flow::kSum);
+    operand = apply(traceable<u64(u64, u64)>(std::plus<>{}), {operand, constant(value.bits, 8)},
+                    Flow::kSum);
   }
   if (operand.bytes == 8 && type.bytes <= 4) {
-    operand = operand.is_register()
-                  ? apply(lanewise([](u64 a) -> u32 { return a; }), {operand}, Flow::kCopy)
-                  : constant(static_cast<u32>(program.value_of(operand)));
+    operand = operand.is_register() ? apply(conversion<u32, u64>(), {operand}, Flow::kCopy)
+                                    : constant(static_cast<u32>(program.value_of(operand)));
   }
   require(operand.bytes >= type.bytes);
   return value.negated ? negated(operand, type) : operand;
@@ -189,8 +187,8 @@ Operand Decoder::negated(const Operand& operand, Type type) {
   u64 flipped = u64{1} << (8 * type.bytes - 1);
   if (type.is_half()) flipped |= 0x8000;
   if (type.kind == Type::kPredicate) flipped = 1;
-  const Operation flip = type.bytes == 8 ? lanewise([](u64 a, u64 b) { return a ^ b; })
-                                         : lanewise([](u32 a, u32 b) { return a ^ b; });
+  const Operation flip = type.bytes == 8 ? traceable<u64(u64, u64)>(std::bit_xor<>{})
+                                         : traceable<u32(u32, u32)>(std::bit_xor<>{});
   return apply(flip, {operand, constant(flipped, type.bytes)});
 }
 
@@ -208,6 +206,7 @@ Instruction& Decoder::emit(Handlers handler, std::initializer_list<Operand> resu
                            std::initializer_list<Operand> sources, Flow flow) {
   Instruction instruction{.execute = handler.execute,
                           .step = handler.step,
+                          .trace = handler.trace,
                           .step_is_wide = handler.step_is_wide,
                           .flow = flow};
   std::copy(results.begin(), results.end(), instruction.out.begin());
@@ -251,8 +250,7 @@ void Decoder::finish_with(const Operand& value, Type type) {
 }
 
 void Decoder::copy(const Operand& to, const Operand& from) {
-  const Operation same =
-      to.bytes == 8 ? lanewise([](u64 a) { return a; }) : lanewise([](u32 a) { return a; });
+  const Operation same = to.bytes == 8 ? conversion<u64, u64>() : conversion<u32, u32>();
   emit(same.handler, {to}, {from}, Flow::kCopy).is_move = to.bytes == from.bytes;
 }
 

@@ -13,13 +13,13 @@ namespace {
 Operand flush_product(Decoder& d, const Operation& operation, std::array<Operand, 3> in,
                       Rounding rounding, const Operand& value) {
   for (unsigned i = 0; i < operation.source_count; i += 2) {
-    in[i] = d.apply(lanewise([](float a) { return 2 * a; }), {in[i]});
+    in[i] = d.apply(traceable<float(float)>([](auto a) { return a + a; }), {in[i]});
   }
   const Operand twice = d.apply(operation, {in[0], in[1], in[2]});
   d.last().rounding = rounding;
-  return d.apply(lanewise([](float a, float doubled) {
-                   return std::abs(doubled) < 2 * FLT_MIN ? std::copysign(0.0F, a)
-                                                          : without_denormal(a);
+  return d.apply(traceable<float(float, float)>([](auto a, auto doubled) {
+                   return choose(abs(doubled) < 2 * FLT_MIN,
+                                 bits_as<float>(bits_as<u32>(a) & 0x80000000), without_denormal(a));
                  }),
                  {value, twice});
 }
@@ -48,14 +48,16 @@ void compute_float(Decoder& d, const Operation& operation, bool slow = false, bo
 template <class Operator, bool Slow = false>
 void arithmetic(Decoder& d) {
   compute_float(d, d.for_float([]<class T>(T) {
-    return lanewise([](T a, T b) { return canonical_result(Operator{}(a, b), a, b); });
+    return traceable<T(T, T)>(
+        [](auto a, auto b) { return canonical_result(Operator{}(a, b), a, b); });
   }),
                 Slow, Slow || std::is_same_v<Operator, std::multiplies<>>);
 }
 
 void fused_multiply_add(Decoder& d) {
   compute_float(d, d.for_float([]<class T>(T) {
-    return lanewise([](T a, T b, T c) { return canonical_result(std::fma(a, b, c), a, b, c); });
+    return traceable<T(T, T, T)>(
+        [](auto a, auto b, auto c) { return canonical_result(fma(a, b, c), a, b, c); });
   }),
                 false, true);
 }
@@ -64,17 +66,22 @@ template <bool Greater>
 void minimum_or_maximum(Decoder& d) {
   const bool keeps_nan = d.has("NaN");
   compute_float(d, d.for_float([&]<class T>(T) {
-    if (!keeps_nan) return lanewise([](T a, T b) { return extreme<Greater>(a, b); });
+    if (!keeps_nan)
+      return traceable<T(T, T)>([](auto a, auto b) { return extreme<Greater>(a, b); });
     return lane_by_lane([](T a, T b) {
       return std::isnan(a) || std::isnan(b) ? canonical(a + b) : extreme<Greater>(a, b);
     });
   }));
 }
 
-template <float (*Function)(float)>
-void approximate(Decoder& d) {
+void approximate(Decoder& d, const Operation& operation) {
   d.require(d.has("approx") && d.type().bytes == 4);
-  compute_float(d, lanewise([](float a) { return canonical(Function(a)); }), true);
+  compute_float(d, operation, true);
+}
+
+template <float (*Function)(float)>
+void approximate_by(Decoder& d) {
+  approximate(d, lanewise([](float a) { return canonical(Function(a)); }));
 }
 
 float hyperbolic_tangent(float a) { return static_cast<float>(std::tanh(double{a})); }
@@ -91,7 +98,7 @@ void reciprocal(Decoder& d) {
   compute_float(d,
                 rough ? lane_by_lane([](double a) { return upper_half(1 / upper_half(a)); })
                       : d.for_float([]<class T>(T) {
-                          return lanewise([](T a) { return canonical(1 / a); });
+                          return traceable<T(T)>([](auto a) { return canonical(1 / a); });
                         }),
                 true);
 }
@@ -103,7 +110,7 @@ void reciprocal_root(Decoder& d) {
       d,
       rough ? lane_by_lane([](double a) { return upper_half(1 / std::sqrt(upper_half(a))); })
             : d.for_float([]<class T>(T) {
-                return lanewise([](T a) { return canonical(1 / std::sqrt(a)); });
+                return traceable<T(T)>([](auto a) { return canonical(1 / sqrt(a)); });
               }),
       true);
 }
@@ -127,13 +134,15 @@ void test_class(Decoder& d) {
 }  // namespace
 
 Operand flush_denormal(Decoder& decoder, const Operand& value) {
-  return decoder.apply(lanewise([](float a) { return without_denormal(a); }), {value});
+  return decoder.apply(traceable<float(float)>([](auto a) { return without_denormal(a); }),
+                       {value});
 }
 
 Operand saturate(Decoder& decoder, const Operand& value, Type type) {
   return decoder.apply(
       decoder.for_type<float, double>(
-          type, []<class T>(T) { return lanewise([](T a) { return clamp_to_unit(a); }); }),
+          type,
+          []<class T>(T) { return traceable<T(T)>([](auto a) { return clamp_to_unit(a); }); }),
       {value});
 }
 
@@ -153,12 +162,13 @@ void add_float_instructions(InstructionTable& table) {
   table["min"] = minimum_or_maximum<false>;
   table["max"] = minimum_or_maximum<true>;
   table["neg"] = [](Decoder& d) {
-    compute_float(
-        d, d.for_float([]<class T>(T) { return lanewise([](T a) { return canonical(-a); }); }));
+    compute_float(d, d.for_float([]<class T>(T) {
+      return traceable<T(T)>([](auto a) { return canonical(-a); });
+    }));
   };
   table["abs"] = [](Decoder& d) {
     compute_float(d, d.for_float([]<class T>(T) {
-      return lanewise([](T a) { return canonical(std::abs(a)); });
+      return traceable<T(T)>([](auto a) { return canonical(abs(a)); });
     }));
   };
   table["copysign"] = [](Decoder& d) {
@@ -169,17 +179,19 @@ void add_float_instructions(InstructionTable& table) {
   table["sqrt"] = [](Decoder& d) {
     d.has("approx");
     compute_float(d, d.for_float([]<class T>(T) {
-      return lanewise([](T a) { return canonical_result(std::sqrt(a), a); });
+      return traceable<T(T)>([](auto a) { return canonical_result(sqrt(a), a); });
     }),
                   true);
   };
   table["rcp"] = reciprocal;
   table["rsqrt"] = reciprocal_root;
-  table["sin"] = approximate<sine_of<0>>;
-  table["cos"] = approximate<sine_of<1>>;
-  table["lg2"] = approximate<logarithm_of>;
-  table["ex2"] = approximate<power_of_two>;
-  table["tanh"] = approximate<hyperbolic_tangent>;
+  table["sin"] = approximate_by<sine_of<0>>;
+  table["cos"] = approximate_by<sine_of<1>>;
+  table["lg2"] = approximate_by<logarithm_of>;
+  table["ex2"] = [](Decoder& d) {
+    approximate(d, traceable<float(float)>([](auto a) { return canonical(power_of_two(a)); }));
+  };
+  table["tanh"] = approximate_by<hyperbolic_tangent>;
   table["testp"] = test_class;
 }
 

@@ -18,7 +18,12 @@ using Twice = std::conditional_t<
 
 template <class T>
 T negative_of(T a) {
-  return static_cast<T>(0 - static_cast<std::make_unsigned_t<T>>(a));
+  return convert<PlainType<T>>(0 - convert<std::make_unsigned_t<PlainType<T>>>(a));
+}
+
+template <class T>
+auto full_product(T a, T b) {
+  return convert<Twice<PlainType<T>>>(a) * convert<Twice<PlainType<T>>>(b);
 }
 
 s32 clamp_to_int(s64 value) { return std::clamp<s64>(value, INT32_MIN, INT32_MAX); }
@@ -52,9 +57,8 @@ void add_or_subtract(Decoder& d) {
     d.compute(Subtract ? lane_by_lane([](s32 a, s32 b) { return clamp_to_int(s64{a} - b); })
                        : saturating_sum());
   } else {
-    d.compute(Subtract
-                  ? d.for_width([]<class T>(T) { return lanewise([](T a, T b) { return a - b; }); })
-                  : wrapping_sum(d.type()),
+    d.compute(Subtract ? d.for_width([]<class T>(T) { return traceable<T(T, T)>(std::minus<>{}); })
+                       : wrapping_sum(d.type()),
               Subtract ? Flow::kCompute : Flow::kSum);
   }
 }
@@ -64,13 +68,19 @@ enum Part { kLow, kHigh, kWide };
 Operation product(Decoder& d, int part) {
   d.require(part >= 0);
   if (part == kLow)
-    return d.for_width([]<class T>(T) { return lanewise([](T a, T b) { return a * b; }); });
+    return d.for_width([]<class T>(T) { return traceable<T(T, T)>(std::multiplies<>{}); });
   if (part == kWide) {
-    return d.for_type<s32, u32, s16, u16>(
-        d.type(), []<class T>(T) { return lanewise([](T a, T b) { return Twice<T>{a} * b; }); });
+    return d.for_type<s32, u32, s16, u16>(d.type(), []<class T>(T) {
+      return traceable<Twice<T>(T, T)>([](auto a, auto b) { return full_product(a, b); });
+    });
   }
   return d.for_integer([]<class T>(T) {
-    return lanewise([](T a, T b) -> T { return Twice<T>{a} * b >> 8 * sizeof(T); });
+    const auto upper_half = [](auto a, auto b) { return full_product(a, b) >> 8 * sizeof(T); };
+    if constexpr (sizeof(T) == 8) {
+      return lanewise([](T a, T b) -> T { return decltype(upper_half){}(a, b); });
+    } else {
+      return traceable<T(T, T)>(upper_half);
+    }
   });
 }
 
@@ -101,8 +111,9 @@ void multiply_add(Decoder& d) {
   const bool carry_out = d.has("cc");
   if (part != kLow || CarryIn || carry_out)
     return add_to_product(d, product(d, part), CarryIn, carry_out);
-  d.compute(
-      d.for_width([]<class T>(T) { return lanewise([](T a, T b, T c) { return a * b + c; }); }));
+  d.compute(d.for_width([]<class T>(T) {
+    return traceable<T(T, T, T)>([](auto a, auto b, auto c) { return a * b + c; });
+  }));
 }
 
 // Dividing by zero is no fault on a card: it gives all ones.
@@ -158,8 +169,8 @@ void decode_dot_product(Decoder& d) {
 }  // namespace
 
 Operation wrapping_sum(Type type) {
-  return type.bytes == 8 ? lanewise([](u64 a, u64 b) { return a + b; })
-                         : lanewise([](u32 a, u32 b) { return a + b; });
+  return type.bytes == 8 ? traceable<u64(u64, u64)>(std::plus<>{})
+                         : traceable<u32(u32, u32)>(std::plus<>{});
 }
 
 Operation saturating_sum() {
@@ -181,20 +192,23 @@ void add_integer_instructions(InstructionTable& table) {
   table["dp4a"] = decode_dot_product<4>;
   table["dp2a"] = decode_dot_product<2>;
   table["neg"] = [](Decoder& d) {
-    d.compute(d.for_width([]<class T>(T) { return lanewise([](T a) { return negative_of(a); }); }));
+    d.compute(d.for_width(
+        []<class T>(T) { return traceable<T(T)>([](auto a) { return negative_of(a); }); }));
   };
   table["abs"] = [](Decoder& d) {
     d.compute(d.for_type<s32, s64, s16>(d.type(), []<class T>(T) {
-      return lanewise([](T a) -> T { return a < 0 ? negative_of(a) : a; });
+      return traceable<T(T)>([](auto a) { return choose(a < 0, negative_of(a), a); });
     }));
   };
   table["min"] = [](Decoder& d) {
-    d.compute(
-        d.for_integer([]<class T>(T) { return lanewise([](T a, T b) { return a < b ? a : b; }); }));
+    d.compute(d.for_integer([]<class T>(T) {
+      return traceable<T(T, T)>([](auto a, auto b) { return choose(a < b, a, b); });
+    }));
   };
   table["max"] = [](Decoder& d) {
-    d.compute(
-        d.for_integer([]<class T>(T) { return lanewise([](T a, T b) { return a > b ? a : b; }); }));
+    d.compute(d.for_integer([]<class T>(T) {
+      return traceable<T(T, T)>([](auto a, auto b) { return choose(a > b, a, b); });
+    }));
   };
   table["sad"] = [](Decoder& d) {
     d.compute(d.for_integer([]<class T>(T) {

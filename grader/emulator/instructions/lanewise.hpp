@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "emulator/execution/steps.hpp"
+#include "emulator/native/traced.hpp"
 
 namespace warplab::emulator {
 
@@ -39,6 +40,7 @@ struct Handlers {
   Handler execute;
   StepHandler step = nullptr;
   bool step_is_wide = false;
+  TraceHandler trace = nullptr;
 };
 
 struct Operation {
@@ -97,6 +99,32 @@ struct Lanewise<Function, Result (Function::*)(Sources...) const> {
 template <class Function>
 Operation lanewise(Function) {
   return Lanewise<Function>::with({step_of<Lanewise<Function>::template run<false>>(), true});
+}
+
+template <class Function, class Result, class... Sources>
+Operation traceable_as(Function, Result (*)(Sources...)) {
+  Operation operation =
+      lanewise([](Sources... sources) { return convert<Result>(Function{}(sources...)); });
+  if constexpr (sizeof(Result) >= 4 && ((sizeof(Sources) >= 4) && ...)) {
+    operation.handler.trace = [](const std::array<native::Group, 4>& in) {
+      return [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+        return convert<Result>(Function{}(Traced<Sources>(in[Index])...)).lanes;
+      }(std::index_sequence_for<Sources...>{});
+    };
+  }
+  return operation;
+}
+
+// Like `lanewise`, for what is common enough to be worth machine code. The function takes plain
+// numbers and traced ones, and the signature gives their types.
+template <class Signature>
+Operation traceable(auto function) {
+  return traceable_as(function, static_cast<Signature*>(nullptr));
+}
+
+template <class To, class From>
+Operation conversion() {
+  return traceable<To(From)>([](auto a) { return a; });
 }
 
 // For what is slow or rare.

@@ -8,37 +8,44 @@
 namespace warplab::emulator {
 
 // A card's float arithmetic gives one NaN only. Double arithmetic keeps payloads, as the host does.
-inline float canonical(float value) {
-  return value == value ? value : std::bit_cast<float>(0x7fffffffU);
+template <class T>
+T canonical(T value) {
+  if constexpr (sizeof(PlainType<T>) == 8)
+    return value;
+  else
+    return choose(value == value, value, std::bit_cast<float>(0x7fffffffU));
 }
-inline double canonical(double value) { return value; }
 
 // A NaN that double arithmetic makes from numbers is negative on a card, as on x86-64 only.
 template <class T, class... Sources>
 T canonical_result(T value, [[maybe_unused]] Sources... sources) {
 #ifndef __x86_64__
-  if (std::isnan(value) && !(std::isnan(sources) || ...)) value = std::copysign(value, T{-1});
+  if constexpr (Plain<T>) {
+    if (std::isnan(value) && !(std::isnan(sources) || ...)) value = std::copysign(value, T{-1});
+  }
 #endif
   return canonical(value);
 }
 
-inline float without_denormal(float value) {
-  const u32 bits = std::bit_cast<u32>(value);
-  return std::bit_cast<float>((bits & 0x7f800000) == 0 ? bits & 0x80000000 : bits);
+template <class Float>
+Float without_denormal(Float value) {
+  const auto bits = bits_as<u32>(value);
+  return bits_as<float>(choose((bits & 0x7f800000) == 0, bits & 0x80000000, bits));
 }
 
 // NaN becomes 0.
 template <class T>
 T clamp_to_unit(T value) {
-  return value > 0 ? (value < 1 ? value : 1) : 0;
+  return choose(value > 0, choose(value < 1, value, 1), 0);
 }
 
 // -0 is less than +0. A NaN loses to a number.
 template <bool Greater, class T>
 T extreme(T a, T b) {
-  const bool first =
-      std::isnan(b) || (Greater ? a > b : a < b) || (a == b && std::signbit(a) != Greater);
-  return canonical(first ? a : b);
+  const auto is_negative = bits_as<std::conditional_t<sizeof(PlainType<T>) == 8, s64, s32>>(a) < 0;
+  const auto first =
+      (b != b) | (Greater ? a > b : a < b) | ((a == b) & (Greater ? !is_negative : is_negative));
+  return canonical(choose(first, a, b));
 }
 
 inline float from_half(u16 bits) {

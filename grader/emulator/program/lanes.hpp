@@ -86,6 +86,8 @@ template <auto Function, class... Arguments>
   Function(arguments...);
 }
 bool has_wide_vectors();
+#else
+constexpr bool has_wide_vectors() { return false; }
 #endif
 
 template <auto Function, class... Arguments>

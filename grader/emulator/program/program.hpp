@@ -22,6 +22,12 @@ inline constexpr unsigned kWidestAccess = 16;  // bytes a lane
 using Handler = void (*)(Warp&, const Instruction&);
 inline void do_nothing(Warp&, const Instruction&) {}
 
+namespace native {
+struct Group;
+}
+// Adds to a native::Graph what an instruction does with eight lanes of its sources.
+using TraceHandler = native::Group (*)(const std::array<native::Group, 4>&);
+
 enum class Rounding : std::uint8_t { kNearest, kZero, kDown, kUp };
 
 // Literals are spread over 32 lanes too, so a handler treats all its operands alike. A predicate
@@ -102,6 +108,7 @@ struct Access {
 struct Instruction {
   Handler execute = nullptr;
   StepHandler step = nullptr;              // does the same, if there is one
+  TraceHandler trace = nullptr;            // likewise
   bool step_is_wide = false;               // it writes the inactive lanes too
   Rounding rounding = Rounding::kNearest;  // the host's, for the step
   LaneMask spare_lanes = 0;  // all, when no waiting lane can need what the results replace
@@ -211,6 +218,7 @@ struct Call {
 struct Program {
   bool has_twins = false;  // see instructions/twins.hpp
   void (*run_path)(Warp&, std::uint32_t segment, std::uint32_t rival_rank) = nullptr;
+  StepHandler tell_quiet_load = nullptr;
   std::vector<Instruction> code;
   std::vector<Segment> segments;
   std::vector<Step> steps;          // they point into `code` and `constants`
