@@ -38,6 +38,7 @@ int main(int, char** argv) {
   float *a, *b, *out;
   for (float** buffer : {&a, &b, &out}) check(cudaMalloc(buffer, bytes));
   for (float* input : {a, b}) check(cudaMemcpy(input, inputs.data(), bytes, cudaMemcpyDefault));
+  check(cudaMemset(out, 0, outputs.size() * sizeof(float)));  // PoCL's is written before, too
   kernels.at(work.kernel)<<<dim3(work.blocks[0], work.blocks[1]),
                             dim3(work.threads[0], work.threads[1])>>>(a, b, out, work.n);
   check(cudaMemcpy(outputs.data(), out, outputs.size() * sizeof(float), cudaMemcpyDefault));

@@ -1,11 +1,11 @@
 // The emulator, with all its checks, beside the same kernels compiled by PoCL, which checks
 // nothing. Each figure is the median of three launches, taken in turns.
-#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
 #include "benchmarks/heavy/workloads.hpp"
 #include "benchmarks/row.hpp"
+#include "harness/statistics.hpp"
 #include "standalone/program.hpp"
 #include "toolchain/installation.hpp"
 
@@ -15,9 +15,9 @@ namespace {
 BenchmarkRow compare(const Program& program, Command pocl, const std::string& kernel) {
   constexpr double kTolerance = 1e-3;
   pocl.arguments.push_back(kernel);
-  std::array<double, 3> ours{};
-  std::array<double, 3> theirs{};
-  for (std::size_t i = 0; i < ours.size(); ++i) {
+  Samples ours;
+  Samples theirs;
+  for (int turn = 0; turn < 3; ++turn) {
     const Outcome peer = run_process(pocl);
     if (!peer.succeeded()) throw std::runtime_error("PoCL failed: " + peer.errors);
     const ProgramRun run = program.run({kernel}, true);
@@ -25,12 +25,10 @@ BenchmarkRow compare(const Program& program, Command pocl, const std::string& ke
         !(std::abs(std::stod(run.output) / std::stod(peer.output) - 1) < kTolerance)) {
       throw std::runtime_error("the emulator and PoCL disagree on " + kernel);
     }
-    ours[i] = run.trace.kernels.at(0).seconds;
-    theirs[i] = std::stod(peer.output.substr(peer.output.find(' ')));
+    ours.values.push_back(run.trace.kernels.at(0).seconds);
+    theirs.values.push_back(std::stod(peer.output.substr(peer.output.find(' '))));
   }
-  std::ranges::sort(ours);
-  std::ranges::sort(theirs);
-  return {"emulator, " + kernel, "PoCL", "s", ours[1], theirs[1], 1};
+  return {"emulator, " + kernel, "PoCL", "s", ours.median(), theirs.median(), 1};
 }
 
 }  // namespace

@@ -6,8 +6,10 @@
 namespace warplab::emulator {
 namespace {
 
-constexpr std::int64_t kLongestPeriod = 1 << 20;
+constexpr std::int64_t kLongestPeriod = 250'007;
 constexpr std::int64_t kGrowthOfPeriod = 8;
+constexpr std::int64_t kOddRuns = 37;         // or it could always be compiled at a picture's edge
+constexpr std::int64_t kRunsToLookAgain = 8;  // only steps keep the shortcuts up to date
 constexpr std::int64_t kRunsOfAMiss = 4;
 
 // Where machine code goes on when it may not run.
@@ -38,19 +40,25 @@ void HotSegments::compile(const Warp& warp, std::uint32_t segment_index, Entry& 
   const Program& program = *warp.core->program;
   const Segment& segment = program.segments[segment_index];
   auto& [steps, runs, period] = compiled_[&entry];
-  for (NativeRun& run : runs) run.close(*warp.core);
-  runs.clear();
-  steps.clear();
   const bool others_wait = warp.active != warp.live;
+  if (!runs.empty()) {
+    for (NativeRun& run : runs) run.close(*warp.core);
+    runs.clear();
+    entry = {&program.steps[segment.first_steps[others_wait ? 1 : 0]], kRunsToLookAgain};
+    return;
+  }
+  steps.clear();
+  const Instruction* last_load = nullptr;
   const Instruction* end = program.code.data() + segment.end;
   for (const Instruction* next = program.code.data() + segment.first; next != end;) {
     NativeRun& run = runs.emplace_back(warp, segment, next);
     const Instruction* first = std::exchange(next, std::max(run.end(), next + 1));
     const std::vector<Step> plain = steps_of(program, {first, next}, others_wait);
     const bool is_worthwhile = plain.size() > 1 || run.last_load() != nullptr;
-    const StepHandler code = is_worthwhile && run.end() != first
-                                 ? run.compile({(2 + plain.size()) * sizeof(Step), sizeof(Step)})
-                                 : nullptr;
+    const StepHandler code =
+        is_worthwhile && run.end() != first
+            ? run.compile({next == end ? 0 : (2 + plain.size()) * sizeof(Step), sizeof(Step)})
+            : nullptr;
     if (code != nullptr) {
       steps.push_back({code});
       steps.push_back(
@@ -60,14 +68,15 @@ void HotSegments::compile(const Warp& warp, std::uint32_t segment_index, Entry& 
     steps.append_range(plain);
     if (code == nullptr) {
       runs.pop_back();
+    } else if (next == end) {
+      last_load = run.last_load();
     } else if (run.last_load() != nullptr) {
       steps.push_back({.run = program.tell_quiet_load, .instruction = run.last_load()});
     }
   }
   steps.push_back({end_of_steps});
-  period = std::min(kGrowthOfPeriod * std::max<std::int64_t>({period, first_period_, 1}),
-                    kLongestPeriod);
-  entry = {steps.data(), period};
+  period = std::min(kGrowthOfPeriod * std::max(period, first_period_) + kOddRuns, kLongestPeriod);
+  entry = {steps.data(), period, last_load};
 }
 
 void HotSegments::close(Core& core) {

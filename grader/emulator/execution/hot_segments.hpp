@@ -14,6 +14,7 @@ class HotSegments {
   struct Entry {
     const Step* steps;
     std::int64_t runs_left;  // until it is compiled, or compiled again for what it does by then
+    const Instruction* last_load = nullptr;  // a quiet one, which the steps do not tell of
   };
 
   void start_launch(const Program& program, std::int64_t runs_before_compiling);

@@ -57,9 +57,8 @@ bool meet(Warp& warp, const Instruction& instruction) {
 
 // The edge on which the active lanes go on together, or null when they have been dealt with.
 template <class Heard>
-const Edge* follow_control(Warp& warp, const Segment& segment, const Instruction& instruction,
-                           std::uint32_t index) {
-  Heard& observers = observers_of<Heard>(warp);
+const Edge* follow_control(Warp& warp, Heard& observers, const Segment& segment,
+                           const Instruction& instruction, std::uint32_t index) {
   if (instruction.guard) observers.tell(Branching{warp, instruction});
   const LaneMask lanes = passing_guard(warp, instruction);
   if (lanes == 0) return &segment.next;
@@ -122,12 +121,14 @@ void run_path(Warp& warp, std::uint32_t start, std::uint32_t rival_rank) {
       HotSegments::Entry& entry = entries[index];
       if (--entry.runs_left < 0) core.hot_segments.compile(warp, index, entry);
       watched = entry.steps->run(entry.steps, registers, warp);
+      if (entry.last_load != nullptr && watched == nullptr)
+        observers.tell(LoadedQuietly{warp, *entry.last_load});
     }
     for (; watched != nullptr && watched != last; ++watched)
       execute_carefully<Heard>(warp, *watched);
     const Edge* edge = segment.control == Control::kNone
                            ? &segment.next
-                           : follow_control<Heard>(warp, segment, *last, index);
+                           : follow_control(warp, observers, segment, *last, index);
     if (edge == nullptr) return;
     if (edge->backward) {
       warp.block->watch_for_hang(warp, code[segment.past_control() - 1]);

@@ -176,6 +176,10 @@ class Assembler {
     for (std::size_t i = graph_.sources.size(); i > kFreeSources; --i)
       code_.pop(source_register(i - 1));
     code_.vzeroupper();
+    if (bytes == 0) {
+      code_.xor_(eax, eax);
+      return code_.ret();
+    }
     code_.add(rdi, bytes);
     code_.jmp(qword[rdi]);
   }

@@ -11,7 +11,7 @@ namespace warplab::emulator::native {
 // The function takes a place in a list, the registers and the warp. It ends by moving on in the
 // list, and jumping to the function whose address is there.
 struct Exits {
-  std::size_t when_done;  // in bytes
+  std::size_t when_done;  // in bytes; with 0 it returns null instead
   std::size_t when_not_run;
 };
 

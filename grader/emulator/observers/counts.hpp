@@ -79,8 +79,10 @@ class Counter {
   void on(const SegmentStarted& event) {
     const Segment& segment = event.segment;
     SegmentTally& tally = segments_[event.index];
-    bool& in_flight = (*warps_)[event.warp.index].load_in_flight;
     ++tally.runs;
+    if (segment.load_waits == 0 && !segment.uses_earlier_load && !segment.leaves_load_in_flight)
+      return;
+    bool& in_flight = (*warps_)[event.warp.index].load_in_flight;
     const bool stalls = segment.load_waits != 0 || (segment.uses_earlier_load && in_flight);
     if (stalls) tally.load_waits += std::max(segment.load_waits, 1U);
     in_flight = segment.leaves_load_in_flight || (in_flight && !stalls);

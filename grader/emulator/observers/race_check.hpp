@@ -116,6 +116,12 @@ class Races::Check {
   template <unsigned Width>
   bool all_harmless(const Record* records, const Run<Width>& run) const {
     if (Width < kWordBytes && !record::overlap(records[run.word], run.first)) return true;
+    if (own_since_ == 0) {
+      // Mostly they are all from before the barrier, which takes fewer steps to see.
+      Record signs = -1;
+      for (std::size_t i = 0; i < run.words; ++i) signs &= records[run.word + i] - barrier_;
+      if (signs < 0) return true;
+    }
     Record any = 0;
     for (std::size_t i = 0; i < run.words; ++i)
       any |= may_race(records[run.word + i], run.record(i));

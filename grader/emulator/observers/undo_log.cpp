@@ -6,7 +6,9 @@
 namespace warplab::emulator {
 namespace {
 
-constexpr std::array<std::byte, PagePool::kArrayBytes> kZeros{};
+bool is_uniform(const void* start, std::size_t size) {
+  return size == 0 || std::memcmp(start, static_cast<const std::byte*>(start) + 1, size - 1) == 0;
+}
 
 }  // namespace
 
@@ -22,14 +24,13 @@ void UndoLog::save(const Region& region, std::size_t page, PagePool& pool) {
   const Address start = region.origin + page * kPageBytes;
   const std::size_t offset = std::max(start, allocation.base) - allocation.base;
   const std::size_t end = std::min(start + kPageBytes - allocation.base, allocation.size);
-  Copy copy{&allocation, offset, end - offset, kZeros.data()};
   const std::byte* data = allocation.data + offset;
   const ByteMask* marks =
       allocation.set != nullptr ? allocation.set + offset / kWordBytes : nullptr;
-  const bool fresh =
-      std::memcmp(data, kZeros.data(), copy.size) == 0 &&
-      (marks == nullptr || std::memcmp(marks, kZeros.data(), words_in(copy.size)) == 0);
-  if (!fresh) {
+  Copy copy{&allocation, offset, end - offset,
+            nullptr,     *data,  marks != nullptr ? *marks : ByteMask{}};
+  if (!is_uniform(data, copy.size) ||
+      (marks != nullptr && !is_uniform(marks, words_in(copy.size)))) {
     std::byte* bytes = pool.take_bytes(kPageBytes + kPageWords);
     std::memcpy(bytes, data, copy.size);
     if (marks != nullptr) std::memcpy(bytes + kPageBytes, marks, words_in(copy.size));
@@ -42,10 +43,14 @@ void UndoLog::save(const Region& region, std::size_t page, PagePool& pool) {
 void UndoLog::restore() const {
   for (const Shard& shard : shards_) {
     for (const Copy& copy : shard.copies) {
-      std::memcpy(copy.allocation->data + copy.offset, copy.bytes, copy.size);
+      const auto put = [&](void* to, std::size_t start, int first, std::size_t size) {
+        copy.bytes != nullptr ? std::memcpy(to, copy.bytes + start, size)
+                              : std::memset(to, first, size);
+      };
+      put(copy.allocation->data + copy.offset, 0, static_cast<int>(copy.first_byte), copy.size);
       if (copy.allocation->set == nullptr) continue;
-      std::memcpy(copy.allocation->set + copy.offset / kWordBytes, copy.bytes + kPageBytes,
-                  words_in(copy.size));
+      put(copy.allocation->set + copy.offset / kWordBytes, kPageBytes, copy.first_mark,
+          words_in(copy.size));
     }
   }
 }

@@ -23,7 +23,9 @@ class UndoLog {
     Allocation* allocation;
     std::size_t offset;
     std::size_t size;
-    const std::byte* bytes;  // the data, then its marks
+    const std::byte* bytes;  // the data, then its marks; null if all are like the first
+    std::byte first_byte;
+    ByteMask first_mark;
   };
   // Neighbouring pages share a shard, so that a core mostly keeps to one.
   struct alignas(64) Shard {

@@ -24,7 +24,7 @@ class UnsetValues {
   void on(const FrameEntered& event);
   void on(const SegmentStarted& event) {
     if (event.warp.watched) consider_looking_away(event.warp);
-    event.warp.watched |= event.segment.reads_unwritten_register;
+    if (event.segment.reads_unwritten_register) event.warp.watched = true;
   }
   [[gnu::noinline]] void on(const Stepping& event);
   void on(const Deciding& event);
