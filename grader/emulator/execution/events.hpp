@@ -29,7 +29,8 @@ struct Stepping {
   Warp& warp;
   const Instruction& instruction;
 };
-// The guard of a control instruction is about to be read.
+// The guard of a control instruction is about to be read. Of several at which no lanes part, only
+// the last may be told.
 struct Branching {
   Warp& warp;
   const Instruction& instruction;

@@ -11,11 +11,25 @@ constexpr std::int64_t kGrowthOfPeriod = 8;
 constexpr std::int64_t kOddRuns = 37;         // or it could always be compiled at a picture's edge
 constexpr std::int64_t kRunsToLookAgain = 8;  // only steps keep the shortcuts up to date
 constexpr std::int64_t kRunsOfAMiss = 4;
+constexpr std::size_t kLongestChain = 32;
 
-// Where machine code goes on when it may not run.
 void note_miss(const Step& step, std::byte*, Warp& warp) {
   std::bit_cast<NativeRun*>(step.in[0])->admit_loads(*warp.core);
   std::bit_cast<HotSegments::Entry*>(step.in[1])->runs_left -= kRunsOfAMiss;
+}
+
+// Where machine code goes on when it may not run.
+Step step_after_miss(NativeRun& run, HotSegments::Entry& entry) {
+  return {.run = plain_step<note_miss>,
+          .in = {std::bit_cast<std::intptr_t>(&run), std::bit_cast<std::intptr_t>(&entry)}};
+}
+
+const Instruction* give_instruction(const Step* step, std::byte*, Warp&) {
+  return step->instruction;
+}
+
+std::span<const Instruction> plain_code_of(const Program& program, const Segment& segment) {
+  return program.code_of(segment).first(segment.end - segment.first);
 }
 
 }  // namespace
@@ -30,53 +44,115 @@ void HotSegments::start_launch(const Program& program, std::int64_t runs_before_
   for (std::size_t list = 0; list < entries_.size(); ++list) {
     entries_[list].clear();
     for (const Segment& segment : program.segments) {
-      entries_[list].push_back({program.steps.data() + segment.first_steps[list],
+      entries_[list].push_back({&program.steps[segment.first_steps[list]],
                                 has_wide_vectors() ? runs_before_compiling : INT64_MAX});
     }
   }
 }
 
-void HotSegments::compile(const Warp& warp, std::uint32_t segment_index, Entry& entry) {
-  const Program& program = *warp.core->program;
-  const Segment& segment = program.segments[segment_index];
-  auto& [steps, runs, period] = compiled_[&entry];
-  const bool others_wait = warp.active != warp.live;
-  if (!runs.empty()) {
-    for (NativeRun& run : runs) run.close(*warp.core);
-    runs.clear();
-    entry = {&program.steps[segment.first_steps[others_wait ? 1 : 0]], kRunsToLookAgain};
-    return;
+void HotSegments::compile(const Warp& warp, std::uint32_t segment) {
+  Entry& entry = entry_of(warp, segment);
+  Compiled& compiled = compiled_[&entry];
+  if (!compiled.runs.empty()) {
+    for (const std::uint32_t later : compiled.chain.later)
+      go_back_to_steps(warp, later, first_period_);
+    return go_back_to_steps(warp, segment, kRunsToLookAgain);
   }
-  steps.clear();
-  const Instruction* last_load = nullptr;
-  const Instruction* end = program.code.data() + segment.end;
-  for (const Instruction* next = program.code.data() + segment.first; next != end;) {
-    NativeRun& run = runs.emplace_back(warp, segment, next);
-    const Instruction* first = std::exchange(next, std::max(run.end(), next + 1));
-    const std::vector<Step> plain = steps_of(program, {first, next}, others_wait);
-    const bool is_worthwhile = plain.size() > 1 || run.last_load() != nullptr;
+  compiled = {.period =
+                  std::min(kGrowthOfPeriod * std::max(compiled.period, first_period_) + kOddRuns,
+                           kLongestPeriod)};
+  entry.runs_left = compiled.period;
+  compile_steps(warp, segment, compiled);
+  if (warp.active == warp.live) compile_chain(warp, segment, compiled);
+  if (!compiled.runs.empty()) ++warp.core->result.compiled_segments;
+}
+
+void HotSegments::go_back_to_steps(const Warp& warp, std::uint32_t segment, std::int64_t runs) {
+  const Program& program = *warp.core->program;
+  Entry& entry = entry_of(warp, segment);
+  std::deque<NativeRun>& old = compiled_[&entry].runs;
+  for (NativeRun& run : old) run.close(*warp.core);
+  old.clear();
+  entry = {
+      .steps =
+          &program.steps[program.segments[segment].first_steps[warp.active != warp.live ? 1 : 0]],
+      .runs_left = runs,
+      .last_taken = entry.last_taken};
+}
+
+void HotSegments::compile_steps(const Warp& warp, std::uint32_t index, Compiled& compiled) {
+  const Program& program = *warp.core->program;
+  const Segment& segment = program.segments[index];
+  Entry& entry = entry_of(warp, index);
+  std::vector<Step>& steps = compiled.steps;
+  for (std::span rest = plain_code_of(program, segment); !rest.empty();) {
+    NativeRun& run = compiled.runs.emplace_back(warp);
+    const std::size_t taken = run.add(rest);
+    const std::span done = rest.first(std::max<std::size_t>(taken, 1));
+    rest = rest.subspan(done.size());
+    const std::vector<Step> plain = steps_of(program, done, warp.active != warp.live);
     const StepHandler code =
-        is_worthwhile && run.end() != first
-            ? run.compile({next == end ? 0 : (2 + plain.size()) * sizeof(Step), sizeof(Step)})
+        taken != 0 && (plain.size() > 1 || run.last_load() != nullptr)
+            ? run.compile({rest.data(), program.code.data() + segment.past_control()},
+                          {rest.empty() ? 0 : (2 + plain.size()) * sizeof(Step), sizeof(Step)})
             : nullptr;
-    if (code != nullptr) {
-      steps.push_back({code});
-      steps.push_back(
-          {.run = plain_step<note_miss>,
-           .in = {std::bit_cast<std::intptr_t>(&run), std::bit_cast<std::intptr_t>(&entry)}});
-    }
+    if (code != nullptr) steps.append_range(std::array{Step{code}, step_after_miss(run, entry)});
     steps.append_range(plain);
     if (code == nullptr) {
-      runs.pop_back();
-    } else if (next == end) {
-      last_load = run.last_load();
+      compiled.runs.pop_back();
+    } else if (rest.empty()) {
+      entry.last_load = run.last_load();
     } else if (run.last_load() != nullptr) {
       steps.push_back({.run = program.tell_quiet_load, .instruction = run.last_load()});
     }
   }
   steps.push_back({end_of_steps});
-  period = std::min(kGrowthOfPeriod * std::max(period, first_period_) + kOddRuns, kLongestPeriod);
-  entry = {steps.data(), period, last_load};
+  entry.steps = steps.data();
+}
+
+void HotSegments::compile_chain(const Warp& warp, std::uint32_t first, Compiled& compiled) {
+  const Program& program = *warp.core->program;
+  Chain& chain = compiled.chain;
+  // Follows the edges that were taken last. False if it stops in the middle of a segment.
+  const auto follow = [&](NativeRun& run, std::size_t most) {
+    chain = {};
+    for (std::uint32_t index = first;;) {
+      const Segment& segment = program.segments[index];
+      const std::span code = plain_code_of(program, segment);
+      const Instruction* load_before = run.last_load();
+      if (segment.reads_unwritten_register || run.add(code) != code.size()) return false;
+      if (run.last_load() != load_before) chain.last_branch = nullptr;
+      const Edge* edge = entry_of(warp, index).last_taken;
+      if (chain.later.size() == most || segment.control > Control::kBranch || edge == nullptr ||
+          edge->backward)
+        return true;
+      if (const Instruction& branch = program.code[segment.end];
+          segment.control == Control::kBranch && branch.guard) {
+        if (!run.expect(branch.guard, (edge != &segment.next) != branch.guard_negated)) return true;
+        chain.last_branch = &branch;
+      }
+      index = chain.later.emplace_back(edge->segment);
+    }
+  };
+  const bool is_whole = [&] {
+    NativeRun trial(warp);
+    return follow(trial, kLongestChain);
+  }();
+  if (!is_whole && !chain.later.empty()) chain.later.pop_back();
+  if (chain.later.empty()) return;
+  NativeRun& run = compiled.runs.emplace_back(warp);
+  follow(run, chain.later.size());
+  const Segment& last = program.segments[chain.later.back()];
+  const StepHandler code =
+      run.compile(program.code_of(last).subspan(last.end - last.first), {0, sizeof(Step)});
+  if (code == nullptr) return compiled.runs.pop_back();
+  Entry& entry = entry_of(warp, first);
+  chain.steps = {Step{code},
+                 step_after_miss(run, entry),
+                 {.run = give_instruction, .instruction = program.code.data()}};
+  chain.last_load = run.last_load();
+  entry.chain = &chain;
+  for (const std::uint32_t later : chain.later) go_back_to_steps(warp, later, first_period_);
 }
 
 void HotSegments::close(Core& core) {

@@ -90,6 +90,7 @@ struct LaunchResult {
   std::vector<Window> touched;  // one for each allocation, with the gaps filled
   Fault fault = Fault::kNone;
   bool is_reused = false;
+  std::uint64_t compiled_segments = 0;  // into machine code, counting each time and core
   bool used_heap = false;
   bool leaped = false;  // trips of a loop were left out
 };

@@ -2,31 +2,24 @@
 // shapes that those loads had last, and checks first that they still have them.
 #pragma once
 
-#include <deque>
 #include <memory>
-#include <span>
 
-#include "emulator/execution/shortcut.hpp"
-#include "emulator/execution/warp.hpp"
+#include "emulator/execution/tracer.hpp"
 #include "emulator/native/machine_code.hpp"
 
 namespace warplab::emulator {
 
-// Loads from one region through one address register. They are checked and tallied as one.
-struct LoadsTogether {
-  native::Tallies tallies;
-  std::vector<Route> routes;
-};
-
+// A thread makes one at a time.
 class NativeRun {
  public:
-  // Of as many instructions from `first` on as it can take. They are in `segment`.
-  NativeRun(const Warp& warp, const Segment& segment, const Instruction* first);
+  explicit NativeRun(const Warp& warp) : tracer_(std::make_unique<Tracer>(warp, loads_)) {}
 
-  const Instruction* end() const { return end_; }
+  // Returns how many it takes, from the first on.
+  std::size_t add(std::span<const Instruction> code);
+  bool expect(const Operand& predicate, bool value) { return tracer_->expect(predicate, value); }
   const Instruction* last_load() const { return last_load_; }
-  // Once, while no other run is being made. Null if it is not worth it, or cannot be done.
-  StepHandler compile(native::Exits exits);
+  // `later` is the rest of the segment. Null if it cannot be done.
+  StepHandler compile(std::span<const Instruction> later, native::Exits exits);
 
   // Lets the code do the loads that it has stopped at, if the observers have seen their like.
   void admit_loads(const Core& core);
@@ -34,9 +27,9 @@ class NativeRun {
   void close(Core& core);
 
  private:
-  std::unique_ptr<native::Graph> graph_ = std::make_unique<native::Graph>();
   std::deque<LoadsTogether> loads_;
-  const Instruction* end_;
+  std::unique_ptr<Tracer> tracer_;
+  std::size_t length_ = 0;
   const Instruction* last_load_ = nullptr;
   std::shared_ptr<const void> code_;
 };

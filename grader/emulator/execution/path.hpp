@@ -99,6 +99,23 @@ const Edge* follow_control(Warp& warp, Heard& observers, const Segment& segment,
   return nullptr;
 }
 
+// False if it has done nothing.
+template <class Heard>
+bool run_chain(Warp& warp, Heard& observers, const HotSegments::Chain& chain,
+               std::byte* registers) {
+  if (chain.steps[0].run(chain.steps.data(), registers, warp) != nullptr) return false;
+  const Segment* segments = warp.core->program->segments.data();
+  std::uint64_t work = 0;
+  for (const std::uint32_t index : chain.later) {
+    observers.tell(SegmentStarted{warp, index, segments[index]});
+    work += segments[index].work;
+  }
+  warp.block->work += work;
+  if (chain.last_load != nullptr) observers.tell(LoadedQuietly{warp, *chain.last_load});
+  if (chain.last_branch != nullptr) observers.tell(Branching{warp, *chain.last_branch});
+  return true;
+}
+
 // Runs the active lanes until they reach `rival_rank`, where another path has its turn.
 template <class Heard>
 void run_path(Warp& warp, std::uint32_t start, std::uint32_t rival_rank) {
@@ -112,23 +129,30 @@ void run_path(Warp& warp, std::uint32_t start, std::uint32_t rival_rank) {
   constexpr std::uint32_t kPathWork = 4;
   work += kPathWork;
   for (std::uint32_t index = start;;) {
+    observers.tell(SegmentStarted{warp, index, segments[index]});
+    work += segments[index].work;
+    const Instruction* watched = nullptr;
+    if (warp.watched) [[unlikely]] {
+      watched = code + segments[index].first;
+    } else {
+      HotSegments::Entry& entry = entries[index];
+      if (--entry.runs_left < 0) core.hot_segments.compile(warp, index);
+      if (entry.chain != nullptr && run_chain(warp, observers, *entry.chain, registers)) {
+        index = entry.chain->later.back();
+      } else {
+        watched = entry.steps->run(entry.steps, registers, warp);
+        if (entry.last_load != nullptr && watched == nullptr)
+          observers.tell(LoadedQuietly{warp, *entry.last_load});
+      }
+    }
     const Segment& segment = segments[index];
     const Instruction* last = code + segment.end;
-    observers.tell(SegmentStarted{warp, index, segment});
-    work += segment.work;
-    const Instruction* watched = code + segment.first;
-    if (!warp.watched) [[likely]] {
-      HotSegments::Entry& entry = entries[index];
-      if (--entry.runs_left < 0) core.hot_segments.compile(warp, index, entry);
-      watched = entry.steps->run(entry.steps, registers, warp);
-      if (entry.last_load != nullptr && watched == nullptr)
-        observers.tell(LoadedQuietly{warp, *entry.last_load});
-    }
     for (; watched != nullptr && watched != last; ++watched)
       execute_carefully<Heard>(warp, *watched);
     const Edge* edge = segment.control == Control::kNone
                            ? &segment.next
                            : follow_control(warp, observers, segment, *last, index);
+    entries[index].last_taken = edge;
     if (edge == nullptr) return;
     if (edge->backward) {
       warp.block->watch_for_hang(warp, code[segment.past_control() - 1]);

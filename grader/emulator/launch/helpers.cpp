@@ -152,6 +152,7 @@ Helpers::Outcome Helpers::attempt(ObservedCore& first, std::uint64_t done) {
     first.result.run.hottest_atomic = *hottest;
     for (const auto& core : helpers_) {
       core->close_shortcuts();
+      first.result.compiled_segments += core->result.compiled_segments;
       first.observers.get<Counter>().add(core->observers.get<Counter>());
       first.observers.get<TouchedBytes>().add(core->observers.get<TouchedBytes>());
       first.observers.get<TouchedSpans>().add(core->observers.get<TouchedSpans>());

@@ -5,6 +5,7 @@
 #include <xbyak/xbyak.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "emulator/native/schedule.hpp"
 

@@ -9,7 +9,8 @@ foreach stem : ['clean', 'faulty', 'workloads']
 endforeach
 
 test('emulator_device',
-  executable('emulator_device_test', 'findings_test.cpp', 'launch_test.cpp', 'shortcuts_test.cpp', 'order_test.cpp', 'ptx_test.cpp',
+  executable('emulator_device_test', 'findings_test.cpp', 'launch_test.cpp', 'machine_code_test.cpp',
+    'shortcuts_test.cpp', 'order_test.cpp', 'ptx_test.cpp',
     cpp_args: [
       '-DKERNEL_PTX_DIR="@0@"'.format(meson.current_build_dir()),
       '-DKERNEL_SOURCE_DIR="@0@"'.format(meson.current_source_dir() / 'kernels'),
