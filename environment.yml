@@ -15,4 +15,5 @@ dependencies:
   - libarchive
   - libutf8proc
   - yaml-cpp
+  - xbyak
   - bubblewrap

@@ -1,5 +1,8 @@
 # Each folder uses only those before it: ptx, memory, native, program, execution, instructions, observers,
 # launch, order, runtime.
+if host_machine.cpu_family() == 'x86_64'  # conda-forge's lies beside fmt's headers
+  cpp.has_header('xbyak/xbyak.h', dependencies: fmt_dep, required: true)
+endif
 # Products must round as PTX says, never fused by the host compiler; lane loops must vectorize.
 emulator_core = static_library('emulator_core',
   'ptx/body_parser.cpp',

@@ -23,6 +23,7 @@ Handler handler_for(const Access& access) {
 template <class Heard>
 void bind_observers(Program& program) {
   program.run_path = vectorized<run_path<Heard>>();
+  program.make_quiet = make_quiet<Heard>;
   program.tell_quiet_load = plain_step<tell_quiet_load<Heard>>;
   for (const std::uint32_t site : program.sites) {
     Instruction& instruction = program.code[site];

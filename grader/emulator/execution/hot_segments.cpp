@@ -13,14 +13,20 @@ constexpr std::int64_t kRunsToLookAgain = 8;  // only steps keep the shortcuts u
 constexpr std::int64_t kRunsOfAMiss = 4;
 constexpr std::size_t kLongestChain = 32;
 
-void note_miss(const Step& step, std::byte*, Warp& warp) {
-  std::bit_cast<NativeRun*>(step.in[0])->admit_loads(*warp.core);
-  std::bit_cast<HotSegments::Entry*>(step.in[1])->runs_left -= kRunsOfAMiss;
+// Follows the step of the machine code, which goes on here when it may not run. `mode` is whether
+// its loads are sure to come.
+const Instruction* note_miss(const Step* step, std::byte* registers, Warp& warp) {
+  NativeRun& run = *std::bit_cast<NativeRun*>(step->in[0]);
+  run.admit_loads(*warp.core);
+  const bool tries_again = step->mode != 0 && run.renew_quiet(warp);
+  if (!tries_again) std::bit_cast<HotSegments::Entry*>(step->in[1])->runs_left -= kRunsOfAMiss;
+  const Step* next = tries_again ? step - 1 : step + 1;
+  [[gnu::musttail]] return next->run(next, registers, warp);
 }
 
-// Where machine code goes on when it may not run.
-Step step_after_miss(NativeRun& run, HotSegments::Entry& entry) {
-  return {.run = plain_step<note_miss>,
+Step step_after_miss(NativeRun& run, HotSegments::Entry& entry, bool is_straight) {
+  return {.run = note_miss,
+          .mode = is_straight ? 1U : 0U,
           .in = {std::bit_cast<std::intptr_t>(&run), std::bit_cast<std::intptr_t>(&entry)}};
 }
 
@@ -96,7 +102,8 @@ void HotSegments::compile_steps(const Warp& warp, std::uint32_t index, Compiled&
             ? run.compile({rest.data(), program.code.data() + segment.past_control()},
                           {rest.empty() ? 0 : (2 + plain.size()) * sizeof(Step), sizeof(Step)})
             : nullptr;
-    if (code != nullptr) steps.append_range(std::array{Step{code}, step_after_miss(run, entry)});
+    if (code != nullptr)
+      steps.append_range(std::array{Step{code}, step_after_miss(run, entry, true)});
     steps.append_range(plain);
     if (code == nullptr) {
       compiled.runs.pop_back();
@@ -148,7 +155,7 @@ void HotSegments::compile_chain(const Warp& warp, std::uint32_t first, Compiled&
   if (code == nullptr) return compiled.runs.pop_back();
   Entry& entry = entry_of(warp, first);
   chain.steps = {Step{code},
-                 step_after_miss(run, entry),
+                 step_after_miss(run, entry, false),
                  {.run = give_instruction, .instruction = program.code.data()}};
   chain.last_load = run.last_load();
   entry.chain = &chain;

@@ -41,6 +41,17 @@ void NativeRun::admit_loads(const Core& core) {
   }
 }
 
+bool NativeRun::renew_quiet(Warp& warp) {
+  // Only a helper's blocks all have the same regions.
+  if (!warp.core->is_helper) return false;
+  for (const auto& [tallies, routes] : loads_) {
+    if (tallies.by_phase[tallies.last_first % Shortcut::kPeriod] == 0) return false;
+    const Region& region = *routes[0].region;
+    if (!region.is_quiet) return warp.core->program->make_quiet(warp, region);
+  }
+  return false;
+}
+
 void NativeRun::close(Core& core) {
   for (auto& [tallies, routes] : loads_) {
     for (std::size_t phase = 0; phase < Shortcut::kPeriod; ++phase) {

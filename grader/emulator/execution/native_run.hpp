@@ -23,6 +23,8 @@ class NativeRun {
 
   // Lets the code do the loads that it has stopped at, if the observers have seen their like.
   void admit_loads(const Core& core);
+  // A barrier ends the quiet of shared memory. True if that has now begun again.
+  bool renew_quiet(Warp& warp);
   // Tells the observers how many there were.
   void close(Core& core);
 

@@ -93,6 +93,20 @@ StepHandler quiet_step_for(const Access& access) {
   }
 }
 
+// For a region that is being read. False if it is too soon to ask, or an observer objects.
+template <class Heard>
+bool make_quiet(Warp& warp, const Region& region) {
+  if (region.is_quiet) return true;
+  if (region.loads_before_asking-- != 0) return false;
+  region.loads_before_asking = region.size / Region::kBytesWorthALoad;
+  bool granted = true;
+  observers_of<Heard>(warp).tell(QuietAsked{region, granted});
+  if (!granted) return false;
+  region.is_quiet = true;
+  observers_of<Heard>(warp).tell(QuietBegan{region});
+  return true;
+}
+
 // After a load that the observers have heard of.
 template <class Heard>
 void prepare_shortcut(Warp& warp, const Request& request) {
@@ -103,15 +117,7 @@ void prepare_shortcut(Warp& warp, const Request& request) {
       (load.line == 0 && warp.frame->caller != nullptr)) {
     return;
   }
-  if (!region.is_quiet) {
-    if (region.loads_before_asking-- != 0) return;
-    region.loads_before_asking = region.size / Region::kBytesWorthALoad;
-    bool granted = true;
-    observers_of<Heard>(warp).tell(QuietAsked{region, granted});
-    if (!granted) return;
-    region.is_quiet = true;
-    observers_of<Heard>(warp).tell(QuietBegan{region});
-  }
+  if (!make_quiet<Heard>(warp, region)) return;
   if (!request.has_all_in_region) return;
   warp.shortcuts[load.access.site].open(*warp.core, request,
                                         warp.value(load.in[0], first_lane(request.lanes)));

@@ -43,16 +43,14 @@ LaunchResult LaunchReuse::run_or_reuse(std::uint32_t kernel, const Launch& launc
                         memory_.removed_textures()})
           .first;
   Earlier& earlier = entry->second;
-  if (earlier.result &&
-      std::ranges::all_of(earlier.before, [&](const auto& copy) { return is_in_memory(*copy); })) {
-    for (const auto& copy : earlier.changes) put_back(*copy);
+  if (earlier.kept && std::ranges::all_of(earlier.kept->before,
+                                          [&](const auto& copy) { return is_in_memory(*copy); })) {
+    for (const auto& copy : earlier.kept->changes) put_back(*copy);
     earlier.next_wait = 0;
-    note_buffers_of(*earlier.result);
-    return *earlier.result;
+    note_buffers_of(earlier.kept->result);
+    return earlier.kept->result;
   }
-  earlier.result.reset();
-  earlier.before.clear();
-  earlier.changes.clear();
+  earlier.kept.reset();
   const bool keeps = !earlier.touched.empty() && earlier.launches_to_wait-- == 0;
   Copies before;
   if (keeps) {
@@ -83,10 +81,8 @@ void LaunchReuse::keep(Earlier& earlier, Copies before, const LaunchResult& resu
     if (copy == nullptr) return;
     if (!is_in_memory(*copy) && changes.emplace_back(copy_of(copy->range)) == nullptr) return;
   }
-  earlier.before = std::move(before);
-  earlier.changes = std::move(changes);
-  earlier.result = result;
-  earlier.result->is_reused = true;
+  earlier.kept = {std::move(before), std::move(changes), result};
+  earlier.kept->result.is_reused = true;
 }
 
 Allocation* LaunchReuse::allocation_of(Window range) const {
@@ -110,20 +106,17 @@ bool LaunchReuse::is_in_memory(const Copy& copy) const {
 std::shared_ptr<const LaunchReuse::Copy> LaunchReuse::copy_of(Window range) {
   const Allocation* allocation = allocation_of(range);
   if (allocation == nullptr) return nullptr;
-  std::erase_if(copies_, [](const auto& entry) { return entry.second.expired(); });
+  std::erase_if(copies_, [](const auto& copy) { return copy.expired(); });
   std::size_t bytes = range.size;
-  for (const auto& [base, known] : copies_) {
+  for (const auto& known : copies_) {
     auto copy = known.lock();
-    if (base == range.base && copy->range.size == range.size && is_in_memory(*copy)) return copy;
+    if (copy->range.base == range.base && copy->range.size == range.size && is_in_memory(*copy))
+      return copy;
     bytes += copy->range.size;
   }
   if (bytes > kMostCopiedBytes) {
     // The launches that come next are likelier to be repeated than the earlier ones.
-    for (auto& entry : earlier_) {
-      entry.second.result.reset();
-      entry.second.before.clear();
-      entry.second.changes.clear();
-    }
+    for (auto& entry : earlier_) entry.second.kept.reset();
     return nullptr;
   }
   const std::size_t offset = range.base - allocation->base;
@@ -133,7 +126,7 @@ std::shared_ptr<const LaunchReuse::Copy> LaunchReuse::copy_of(Window range) {
     const ByteMask* first = allocation->set + offset / kWordBytes;
     copy->marks.assign(first, first + words_in(range.size));
   }
-  copies_.emplace(range.base, copy);
+  copies_.push_back(copy);
   return copy;
 }
 

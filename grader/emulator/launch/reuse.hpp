@@ -31,11 +31,14 @@ class LaunchReuse {
   };
   using Copies = std::vector<std::shared_ptr<const Copy>>;
 
-  struct Earlier {
-    std::vector<Window> touched;
+  struct Kept {
     Copies before;   // all that it touched
     Copies changes;  // those of them that it changed, as they were after it
-    std::optional<LaunchResult> result;
+    LaunchResult result;
+  };
+  struct Earlier {
+    std::vector<Window> touched;
+    std::optional<Kept> kept;
     // Copying is in vain for a launch whose memory changes every time, so it is tried less and
     // less.
     std::uint64_t launches_to_wait = 0;
@@ -56,7 +59,7 @@ class LaunchReuse {
 
   DeviceMemory& memory_;
   std::map<Key, Earlier> earlier_;
-  std::multimap<Address, std::weak_ptr<const Copy>> copies_;
+  std::vector<std::weak_ptr<const Copy>> copies_;
 };
 
 }  // namespace warplab::emulator

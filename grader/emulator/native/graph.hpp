@@ -114,7 +114,7 @@ class Graph {
 
   std::deque<Node> nodes;
   std::vector<Words> constants;
-  std::uint8_t group = 0;  // new nodes' eight lanes; the code does one group after the other
+  std::uint8_t group = 0;  // which eight lanes new nodes are for
 
   // The code does nothing unless all of these hold.
   std::optional<std::pair<std::int32_t, std::uint32_t>> word_in_warp;  // an offset and its value

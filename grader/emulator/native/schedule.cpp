@@ -50,13 +50,14 @@ std::vector<Action> schedule(const Graph& graph) {
   if (graph.zero != nullptr) actions.push_back({Action::kRequireZero, graph.zero});
   actions.push_back({Action::kCommit});
 
-  // A group's values fit the processor's registers, where those of a whole warp do not.
+  // Half a warp at a time: its values fit the processor's registers, and two groups hide each
+  // other's waits.
   std::vector<Value> rest;
   for (const Node& node : graph.nodes) {
     if (is_needed[node.index]) rest.push_back(&node);
   }
   std::ranges::stable_sort(
-      rest, {}, [&](Value value) { return is_early[value->index] ? 0 : value->group + 1; });
+      rest, {}, [&](Value value) { return is_early[value->index] ? 0 : value->group / 2 + 1; });
   for (const Value value : rest) add(value, !is_early[value->index], stores);
   return actions;
 }

@@ -63,7 +63,7 @@ class Traced {
   using Bits = std::conditional_t<kWidth == 8, std::uint64_t, std::uint32_t>;
 
   explicit Traced(const Group& lanes) : lanes(lanes) {}
-  Traced(T value) : lanes(constant_group(bits_of(value), kWidth)) {}
+  [[gnu::noinline]] Traced(T value) : lanes(constant_group(bits_of(value), kWidth)) {}
 
   std::optional<T> known() const {
     if (!lanes.known) return std::nullopt;
@@ -73,10 +73,10 @@ class Traced {
       return std::bit_cast<T>(static_cast<Bits>(*lanes.known));
   }
 
-#define WARPLAB_TRACE(symbol, op)                                        \
-  friend Traced operator symbol(const Traced& a, const Traced& b) {      \
-    if (a.known() && b.known()) return T(*a.known() symbol * b.known()); \
-    return Traced(combine(Op::op, kKind, a.lanes, b.lanes));             \
+#define WARPLAB_TRACE(symbol, op)                                                     \
+  [[gnu::noinline]] friend Traced operator symbol(const Traced& a, const Traced& b) { \
+    if (a.known() && b.known()) return T(*a.known() symbol * b.known());              \
+    return Traced(combine(Op::op, kKind, a.lanes, b.lanes));                          \
   }
   WARPLAB_TRACE(+, kAdd)
   WARPLAB_TRACE(-, kSubtract)
@@ -130,7 +130,7 @@ class Traced {
       return std::bit_cast<Bits>(value);
   }
   template <Test Which, class Function>
-  static Traced<bool> tested(const Traced& a, const Traced& b) {
+  [[gnu::noinline]] static Traced<bool> tested(const Traced& a, const Traced& b) {
     if (a.known() && b.known()) return Function{}(*a.known(), *b.known());
     return Traced<bool>(compare(Which, kKind, a.lanes, b.lanes));
   }
@@ -141,8 +141,8 @@ class Traced {
 using native::Traced;
 
 template <class T>
-Traced<T> choose(const Traced<bool>& first, const Traced<T>& a,
-                 const std::type_identity_t<Traced<T>>& b) {
+[[gnu::noinline]] Traced<T> choose(const Traced<bool>& first, const Traced<T>& a,
+                                   const std::type_identity_t<Traced<T>>& b) {
   if (first.known()) return *first.known() ? a : b;
   return Traced<T>(select(first.lanes, a.lanes, b.lanes));
 }
@@ -159,7 +159,7 @@ Traced<To> bits_as(const Traced<From>& value) {
 
 // Between integers, from bools, and between ints and floats.
 template <class To, class From>
-Traced<To> convert(const Traced<From>& value) {
+[[gnu::noinline]] Traced<To> convert(const Traced<From>& value) {
   using native::Kind;
   using native::Op;
   if constexpr (std::is_same_v<To, From>) {

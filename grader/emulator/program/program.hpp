@@ -22,6 +22,7 @@ inline constexpr unsigned kWidestAccess = 16;  // bytes a lane
 using Handler = void (*)(Warp&, const Instruction&);
 inline void do_nothing(Warp&, const Instruction&) {}
 
+struct Region;
 namespace native {
 struct Group;
 }
@@ -218,6 +219,7 @@ struct Call {
 struct Program {
   bool has_twins = false;  // see instructions/twins.hpp
   void (*run_path)(Warp&, std::uint32_t segment, std::uint32_t rival_rank) = nullptr;
+  bool (*make_quiet)(Warp&, const Region&) = nullptr;
   StepHandler tell_quiet_load = nullptr;
   std::vector<Instruction> code;
   std::vector<Segment> segments;

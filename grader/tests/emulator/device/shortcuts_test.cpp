@@ -96,8 +96,8 @@ TEST(Approximations, StayWithinTheirBounds) {
     if (!std::isfinite(any)) continue;
     ASSERT_NEAR(logarithm_of(any) / std::log2(double{any}), 1, FLT_EPSILON) << any;
   }
-  EXPECT_EQ(power_of_two(-149), FLT_TRUE_MIN);
-  EXPECT_EQ(power_of_two(128), INFINITY);
+  EXPECT_EQ(power_of_two(-149.0F), FLT_TRUE_MIN);
+  EXPECT_EQ(power_of_two(128.0F), INFINITY);
   EXPECT_EQ(power_of_two(-INFINITY), 0);
   EXPECT_EQ(logarithm_of(1024), 10);
   EXPECT_EQ(logarithm_of(0), -INFINITY);
