@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "support/parallel.hpp"
+
 namespace warplab::emulator {
 namespace {
 
@@ -30,18 +32,28 @@ bool are_same(const std::vector<Window>& a, const std::vector<Window>& b) {
   });
 }
 
+// One core cannot read as fast as memory gives.
+bool are_equal(const std::byte* a, const std::byte* b, std::size_t size) {
+  constexpr std::size_t kPiece = 8 << 20;
+  std::atomic<bool> differ = false;
+  const std::size_t pieces = round_up(size, kPiece) / kPiece;
+  for_each_in_parallel(pieces, std::min<std::size_t>(pieces, usable_cores()), [&](std::size_t i) {
+    const std::size_t start = i * kPiece;
+    if (!differ && std::memcmp(a + start, b + start, std::min(kPiece, size - start)) != 0)
+      differ = true;
+  });
+  return !differ;
+}
+
 }  // namespace
 
 LaunchResult LaunchReuse::run_or_reuse(std::uint32_t kernel, const Launch& launch,
                                        const std::function<LaunchResult()>& run) {
   if (earlier_.size() > kMostLaunchesKept) earlier_.clear();
-  const auto entry =
-      earlier_
-          .try_emplace({kernel, launch.grid, launch.block, launch.dynamic_shared_bytes,
-                        std::vector(launch.parameters.begin(), launch.parameters.end()),
-                        launch.launched_at, launch.cooperative, launch.lists_all_uses,
-                        memory_.removed_textures()})
-          .first;
+  const auto [entry, is_new] = earlier_.try_emplace(
+      {kernel, launch.grid, launch.block, launch.dynamic_shared_bytes,
+       std::vector(launch.parameters.begin(), launch.parameters.end()), launch.launched_at,
+       launch.cooperative, launch.lists_all_uses, memory_.removed_textures()});
   Earlier& earlier = entry->second;
   if (earlier.kept && std::ranges::all_of(earlier.kept->before,
                                           [&](const auto& copy) { return is_in_memory(*copy); })) {
@@ -51,7 +63,7 @@ LaunchResult LaunchReuse::run_or_reuse(std::uint32_t kernel, const Launch& launc
     return earlier.kept->result;
   }
   earlier.kept.reset();
-  const bool keeps = !earlier.touched.empty() && earlier.launches_to_wait-- == 0;
+  const bool keeps = !is_new && earlier.launches_to_wait-- == 0;
   Copies before;
   if (keeps) {
     for (const Window range : earlier.touched) before.push_back(copy_of(range));
@@ -96,7 +108,7 @@ bool LaunchReuse::is_in_memory(const Copy& copy) const {
   const Allocation* allocation = allocation_of(copy.range);
   if (allocation == nullptr || allocation->size != copy.allocation_size) return false;
   const std::size_t offset = copy.range.base - allocation->base;
-  if (std::memcmp(allocation->data + offset, copy.bytes.data(), copy.range.size) != 0) return false;
+  if (!are_equal(allocation->data + offset, copy.bytes.data(), copy.range.size)) return false;
   if (allocation->set == nullptr) return copy.marks.empty();
   return copy.marks.empty() ? are_all_marked(allocation->set, offset, copy.range.size)
                             : std::memcmp(allocation->set + offset / kWordBytes, copy.marks.data(),
