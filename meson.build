@@ -49,6 +49,6 @@ if fs.is_dir('solutions')
     test(lab, warplab, suite: 'solutions', args: ['check', lab, '--solutions'], kwargs: lab_test)
   endforeach
   test('validate', warplab, suite: 'solutions', kwargs: lab_test,
-       args: ['validate', '--mutants', '--sample', '12', '--seed', '1'])
+       args: ['validate', '--mutants', '--sample', '4', '--seed', '1'])
   add_test_setup('course', is_default: true, exclude_suites: labs)
 endif

@@ -38,6 +38,13 @@ Group constants_at(Graph& graph, const void* values, unsigned group, std::uint8_
   });
 }
 
+// Such values come too late for the checks, which must be done before anything is loaded.
+bool needs_source(const Groups& groups) {
+  return std::ranges::any_of(groups, [](const Group& group) {
+    return group.vectors[0]->needs_source || (group.width == 8 && group.vectors[1]->needs_source);
+  });
+}
+
 // Eight elements of `width` bytes, each in a word.
 Value read_words(Graph& graph, std::uint8_t base, std::uint8_t width, auto offset_of) {
   std::map<std::int32_t, std::int32_t> words_at;
@@ -107,6 +114,7 @@ Group Tracer::active(unsigned group) {
   }
   return active_[group];
 }
+
 std::int32_t Tracer::place_of_active() const {
   return static_cast<std::int32_t>(reinterpret_cast<const char*>(&warp_.active) -
                                    reinterpret_cast<const char*>(&warp_));
@@ -121,9 +129,10 @@ Group Tracer::stored(std::uint32_t place, unsigned group, std::uint8_t width) {
 Groups Tracer::read(const Operand& operand) {
   if (operand.is_register() && written_.contains(operand.offset))
     return written_[operand.offset].groups;
-  const bool is_uniform = lanes_where([&](unsigned lane) {
-                            return warp_.value(operand, lane) != warp_.value(operand, 0);
-                          }) == 0;
+  const auto differs = [&](unsigned lane) {
+    return warp_.value(operand, lane) != warp_.value(operand, 0);
+  };
+  const bool is_uniform = !operand.is_register() && lanes_where(differs) == 0;
   return for_each_group(graph_, [&](unsigned group) {
     if (operand.is_register()) return stored(operand.offset, group, operand.bytes);
     return is_uniform ? native::constant_group(warp_.value(operand, 0), operand.bytes)
@@ -140,7 +149,7 @@ bool Tracer::add_load(const Instruction& load) {
   constexpr std::int64_t kFarthest = 1 << 29;  // so that offsets fit an instruction
   const Route& route = warp_.shortcuts[load.access.site];
   const Groups addresses = read(load.in[0]);
-  if (route.lanes != warp_.active || addresses[0].vectors[0]->needs_source ||
+  if (route.lanes != warp_.active || needs_source(addresses) ||
       route.shape.highest - route.shape.lowest > kFarthest) {
     return false;
   }
@@ -189,10 +198,9 @@ void Tracer::add_source(const Groups& addresses, const Route& route) {
   graph_.sources.push_back({addresses[0].vectors[0], width, -steps[0], INT64_MIN, INT64_MAX,
                             route.to_bytes, &route.region->is_quiet,
                             &loads_.emplace_back().tallies});
-  if (std::ranges::all_of(
-          addresses, [&](const Group& group) { return group.known && group == addresses[0]; }) &&
-      route.shape.lowest == route.shape.highest)
-    return;
+  const bool is_constant =
+      addresses[0].known && std::ranges::count(addresses, addresses[0]) == kGroups;
+  if (is_constant && route.shape.lowest == route.shape.highest) return;
   Lanes<std::int64_t> long_steps;
   Lanes<std::uint32_t> short_steps;
   for (unsigned lane = 0; lane < kLanes; ++lane)
@@ -215,7 +223,7 @@ void Tracer::require_zero(Value value) {
 
 bool Tracer::expect(const Operand& predicate, bool value) {
   const Groups groups = read(predicate);
-  if (groups[0].vectors[0]->needs_source) return false;
+  if (needs_source(groups)) return false;
   for (const Group& group : groups)
     require_zero((Traced<std::uint32_t>(group) ^ (value ? 1 : 0)).lanes.vectors[0]);
   return true;

@@ -124,14 +124,14 @@ void expect_tiers_agree() {
   EXPECT_TRUE(agreement.is_good_enough()) << agreement.table();
 }
 
-// The steps that the handouts teach, slowest first.
+// The steps that the handouts teach after the baseline, slowest first.
 const std::map<std::string, std::vector<std::string>> kSteps{
-    {"grid_stride", {"baseline", "block_per_multiprocessor", "one_float_each", "float4_kernel"}},
-    {"polynomial", {"baseline", "unrolled_one_point", "unrolled_float4"}},
-    {"arena", {"baseline", "copy_per_factor", "one_buffer"}},
-    {"coalesced_add", {"baseline", "runs_of_4", "block_stride"}},
-    {"transpose", {"baseline", "unpadded_tile", "padded_tile"}},
-    {"fast_sum", {"baseline", "two_launches", "one_block_when_small"}}};
+    {"grid_stride", {"block_per_multiprocessor", "one_float_each", "float4_kernel"}},
+    {"polynomial", {"unrolled_one_point", "unrolled_float4"}},
+    {"arena", {"copy_per_factor", "one_buffer"}},
+    {"coalesced_add", {"runs_of_4", "block_stride"}},
+    {"transpose", {"unpadded_tile", "padded_tile"}},
+    {"fast_sum", {"two_launches", "one_block_when_small"}}};
 
 bool is_always_graded(const Version& version) {
   const auto steps = kSteps.find(version.selection.task->name);
@@ -141,7 +141,7 @@ bool is_always_graded(const Version& version) {
 
 void expect_each_step_to_pay() {
   for (const auto& [task, names] : kSteps) {
-    int points_before = -1;
+    int points_before = 0;
     for (const std::string& name : names) {
       const TaskResult& result = submissions.at(fs::path(task) / name).result;
       if (result.task.empty()) GTEST_SKIP() << "the filter leaves out " << name;

@@ -17,7 +17,9 @@ void expect_same_lines(const std::string& got, const fs::path& recorded) {
   }
 }
 
-class Conformance : public testing::TestWithParam<std::string> {};
+class Conformance : public testing::TestWithParam<std::string> {
+  void TearDown() override { unsetenv("WARPLAB_EMULATOR_COMPILE_AFTER"); }
+};
 
 TEST_P(Conformance, PrintsWhatTheCardPrinted) {
   if (GetParam() == "random_numbers" &&
@@ -26,12 +28,15 @@ TEST_P(Conformance, PrintsWhatTheCardPrinted) {
   }
   const MarkedProgram program("conformance/" + GetParam() + ".cu");
   for (const std::string& which : program.cases()) {
-    const ProgramRun run = program.run(which);
-    EXPECT_TRUE(run.succeeded()) << which;
     const std::string name = GetParam() + (which.empty() ? "" : ".") + which + ".txt";
     const fs::path recorded = program.file().parent_path() / "expected" / name;
     ASSERT_TRUE(fs::exists(recorded)) << name << " is not recorded: run conformance/record";
-    expect_same_lines(run.output, recorded);
+    for (const char* runs_before_compiling : {"0", "1000000000"}) {
+      setenv("WARPLAB_EMULATOR_COMPILE_AFTER", runs_before_compiling, 1);
+      const ProgramRun run = program.run(which);
+      EXPECT_TRUE(run.succeeded()) << which;
+      expect_same_lines(run.output, recorded);
+    }
   }
 }
 
