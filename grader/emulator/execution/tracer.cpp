@@ -100,7 +100,7 @@ bool Tracer::is_needed(std::uint32_t place, std::span<const Instruction> later) 
     bool writes = false;
     instruction.for_each_read([&](const Operand& operand) { reads |= operand.offset == place; });
     instruction.for_each_write([&](const Operand& operand) { writes |= operand.offset == place; });
-    if (reads || writes) return reads;
+    if (reads || (writes && !instruction.guard)) return reads;
   }
   return false;
 }

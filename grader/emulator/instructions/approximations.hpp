@@ -32,7 +32,7 @@ Float power_of_two(Float a) {
   const Float rest =
       polynomial(y, 1, 1, 1.0 / 2, 1.0 / 6, 1.0 / 24, 1.0 / 120, 1.0 / 720, 1.0 / 5040);
   // In two halves, since the whole power may be too large or small for a float.
-  const auto exponent = convert<std::int32_t>(choose(a == a, whole, 0));
+  const auto exponent = convert<std::int32_t>(choose(is_number(a), whole, 0));
   const auto scale = [](auto by) { return bits_as<float>((by + 127) << 23); };
   return rest * scale(exponent >> 1) * scale(exponent - (exponent >> 1));
 }

@@ -13,7 +13,7 @@ T canonical(T value) {
   if constexpr (sizeof(PlainType<T>) == 8)
     return value;
   else
-    return choose(value == value, value, std::bit_cast<float>(0x7fffffffU));
+    return choose(is_number(value), value, std::bit_cast<float>(0x7fffffffU));
 }
 
 // A NaN that double arithmetic makes from numbers is negative on a card, as on x86-64 only.
@@ -43,8 +43,8 @@ T clamp_to_unit(T value) {
 template <bool Greater, class T>
 T extreme(T a, T b) {
   const auto is_negative = bits_as<std::conditional_t<sizeof(PlainType<T>) == 8, s64, s32>>(a) < 0;
-  const auto first =
-      (b != b) | (Greater ? a > b : a < b) | ((a == b) & (Greater ? !is_negative : is_negative));
+  const auto first = (!is_number(b)) | (Greater ? a > b : a < b) |
+                     ((a == b) & (Greater ? !is_negative : is_negative));
   return canonical(choose(first, a, b));
 }
 

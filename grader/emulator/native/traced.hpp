@@ -65,17 +65,18 @@ class Traced {
   explicit Traced(const Group& lanes) : lanes(lanes) {}
   [[gnu::noinline]] Traced(T value) : lanes(constant_group(bits_of(value), kWidth)) {}
 
-  std::optional<T> known() const {
-    if (!lanes.known) return std::nullopt;
+  bool is_known() const { return lanes.known.has_value(); }
+  T known() const {
+    const auto bits = static_cast<Bits>(lanes.known.value_or(0));
     if constexpr (kIsBool)
-      return *lanes.known != 0;
+      return bits != 0;
     else
-      return std::bit_cast<T>(static_cast<Bits>(*lanes.known));
+      return std::bit_cast<T>(bits);
   }
 
 #define WARPLAB_TRACE(symbol, op)                                                     \
   [[gnu::noinline]] friend Traced operator symbol(const Traced& a, const Traced& b) { \
-    if (a.known() && b.known()) return T(*a.known() symbol * b.known());              \
+    if (a.is_known() && b.is_known()) return T(a.known() symbol b.known());           \
     return Traced(combine(Op::op, kKind, a.lanes, b.lanes));                          \
   }
   WARPLAB_TRACE(+, kAdd)
@@ -131,7 +132,7 @@ class Traced {
   }
   template <Test Which, class Function>
   [[gnu::noinline]] static Traced<bool> tested(const Traced& a, const Traced& b) {
-    if (a.known() && b.known()) return Function{}(*a.known(), *b.known());
+    if (a.is_known() && b.is_known()) return Function{}(a.known(), b.known());
     return Traced<bool>(compare(Which, kKind, a.lanes, b.lanes));
   }
 };
@@ -143,7 +144,7 @@ using native::Traced;
 template <class T>
 [[gnu::noinline]] Traced<T> choose(const Traced<bool>& first, const Traced<T>& a,
                                    const std::type_identity_t<Traced<T>>& b) {
-  if (first.known()) return *first.known() ? a : b;
+  if (first.is_known()) return first.known() ? a : b;
   return Traced<T>(select(first.lanes, a.lanes, b.lanes));
 }
 template <Plain T>
@@ -165,7 +166,7 @@ template <class To, class From>
   if constexpr (std::is_same_v<To, From>) {
     return value;
   } else {
-    if (value.known()) return static_cast<To>(*value.known());
+    if (value.is_known()) return static_cast<To>(value.known());
     if constexpr (std::is_same_v<From, bool>) {
       return Traced<To>(resize(value.lanes, Kind::kSigned, sizeof(To))) & 1;
     } else if constexpr (std::is_integral_v<From> && std::is_integral_v<To>) {
@@ -178,6 +179,9 @@ template <class To, class From>
     }
   }
 }
+
+// False for a NaN.
+auto is_number(const auto& value) { return std::equal_to<>{}(value, value); }
 
 // T for a T or a Traced<T>.
 template <class T>

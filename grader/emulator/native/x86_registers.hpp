@@ -58,16 +58,16 @@ class Registers {
   // An instruction can then read it from there.
   bool is_in_memory(Value value) {
     const State& state = state_of(value);
-    return state.number < 0 && state.home->op == Op::kLoad && state.home->width == 4 &&
+    return state.number < 0 && state.home.op == Op::kLoad && state.home.width == 4 &&
            state.uses.size() < 2;
   }
 
   Ymm in_register(Value value) {
-    if (state_of(value).number < 0) load(take(value), *state_of(value).home);
+    if (state_of(value).number < 0) load(take(value), state_of(value).home);
     return Ymm(state_of(value).number);
   }
   void with_operand(Value value, auto use) {
-    if (is_in_memory(value)) return use(address_of(*state_of(value).home));
+    if (is_in_memory(value)) return use(address_of(state_of(value).home));
     use(in_register(value));
   }
 
@@ -84,7 +84,7 @@ class Registers {
     const State& state = state_of(input);
     if (state.number >= 0 && ends_here(input)) return pass_on(input, result);
     const Ymm to = take(result);
-    state.number >= 0 ? code_.vmovaps(to, Ymm(state.number)) : load(to, *state.home);
+    state.number >= 0 ? code_.vmovaps(to, Ymm(state.number)) : load(to, state.home);
     return to;
   }
 
@@ -93,25 +93,30 @@ class Registers {
     const Value old = graph_.register_at(offset);
     if (old != nullptr && !ends_here(old)) {
       in_register(old);
-      state_of(old).home.reset();
+      state_of(old).home = {};
     }
     const Home home{kRegisters, offset};
     code_.vmovups(address_of(home), from);
-    if (!state_of(value).home) state_of(value).home = home;
+    if (!state_of(value).home.exists()) state_of(value).home = home;
   }
 
  private:
+  static constexpr std::uint8_t kNowhere = UINT8_MAX;
+
+  // Where in memory a value is.
   struct Home {
-    std::uint8_t base;
-    std::int32_t offset;
+    std::uint8_t base = kNowhere;
+    std::int32_t offset = 0;
     Op op = Op::kLoad;
     std::uint8_t width = 4;
     bool is_slot = false;
+
+    bool exists() const { return base != kNowhere; }
   };
   struct State {
     std::vector<std::size_t> uses;  // the next is last
     int number = -1;
-    std::optional<Home> home;
+    Home home;
   };
 
   State& state_of(Value value) { return states_[value->index]; }
@@ -143,7 +148,7 @@ class Registers {
     if (*chosen != nullptr) {
       State& evicted = state_of(*chosen);
       evicted.number = -1;
-      if (!evicted.home) code_.vmovups(address_of(evicted.home.emplace(new_slot())), taken);
+      if (!evicted.home.exists()) code_.vmovups(address_of(evicted.home = new_slot()), taken);
     }
     *chosen = value;
     state_of(value).number = taken.getIdx();
@@ -161,8 +166,8 @@ class Registers {
   void release(Value value) {
     State& state = state_of(value);
     if (state.number >= 0) held_[std::exchange(state.number, -1)] = nullptr;
-    if (state.home && state.home->is_slot) free_slots_.push_back(state.home->offset);
-    state.home.reset();
+    if (state.home.is_slot) free_slots_.push_back(state.home.offset);
+    state.home = {};
   }
 
   Code& code_;
