@@ -38,7 +38,9 @@ constexpr std::string_view kForms[] = {
     "sqrt.rn.f64 %t|neg.f64 %t>, L; setp.eq.f64 %q, %t, %t; selp.b64 L, %t, -1, %q",
     "ld.global.<u32 W|u32 W|u64 L|u8 W|u16 W|v2.u32 {%w0, %w1}|v4.u32 {%w2, %w3, %w4, %w5}>, "
     "[%a0+O]",
-    "ld.global.<u32|u8|u16> W, [A+O]", "popc.b32 W, W"};
+    "ld.global.<u32|u8|u16> W, [A+O]",
+    "{ .reg .b32 %u; add.u32 %u, W, W; @P add.u32 %u, W, 1; mov.b32 %x, %u; } xor.b32 W, %x, W",
+    "popc.b32 W, W"};
 
 class KernelWriter {
  public:
