@@ -34,10 +34,10 @@ constexpr std::string_view kForms[] = {
     "fma.rn<|.ftz|.sat>.f32 W, W, W, W",
     "<neg|abs|sqrt.rn|rcp.rn|rsqrt.approx|ex2.approx>.f32 W, W",
     // Which of two NaNs a double keeps is up to the compiler.
-    "<add.rn.f64 %t, L|sub.rn.f64 %t, L|div.rn.f64 %t, L|max.f64 %t, L|fma.rn.f64 %t, L, L|"
-    "sqrt.rn.f64 %t|neg.f64 %t>, L; setp.eq.f64 %q, %t, %t; selp.b64 L, %t, -1, %q",
-    "ld.global.<u32 W|u32 W|u64 L|u8 W|u16 W|v2.u32 {%w0, %w1}|v4.u32 {%w2, %w3, %w4, %w5}>, "
-    "[%a0+O]",
+    ("<add.rn.f64 %t, L|sub.rn.f64 %t, L|div.rn.f64 %t, L|max.f64 %t, L|fma.rn.f64 %t, L, L|"
+     "sqrt.rn.f64 %t|neg.f64 %t>, L; setp.eq.f64 %q, %t, %t; selp.b64 L, %t, -1, %q"),
+    ("ld.global.<u32 W|u32 W|u64 L|u8 W|u16 W|v2.u32 {%w0, %w1}|v4.u32 {%w2, %w3, %w4, %w5}>, "
+     "[%a0+O]"),
     "ld.global.<u32|u8|u16> W, [A+O]",
     "{ .reg .b32 %u; add.u32 %u, W, W; @P add.u32 %u, W, 1; mov.b32 %x, %u; } xor.b32 W, %x, W",
     "popc.b32 W, W"};
