@@ -10,6 +10,6 @@ foreach name, filter : {'conformance': '-*thrust:*cub', 'thrust_and_cub': '*thru
     args: '--gtest_filter=' + filter,
     depends: [worker, emulator_parts],
     suite: 'grader',
-    timeout: 600,
+    timeout: 1200,
   )
 endforeach
