@@ -15,7 +15,7 @@ export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu work
 cd "$root/build"
 jq -r --arg compiler "$compiler" --arg more "-idirafter /usr/include -DFMT_HEADER_ONLY -fPIC -w -O1 -o $work/" '.[]
   | select(.output | test("lib(emulator_core|warplab_(emulator|runtime)|host_common|support|trace)\\.|-worker\\.p"))
-  | $compiler + " " + (.command | sub("^\\S+ "; "") | sub(" -MD .*"; ""))
+  | $compiler + " " + (.command | sub("^\\S+ "; "") | sub(" -MD .*"; "") | sub(" -mpopcnt"; ""))
     + " -c \(.file) \($more)\(.output | gsub("/"; "_"))"' compile_commands.json |
   xargs -d '\n' -P "$(nproc)" -n 1 sh -c
 cd "$work"
