@@ -22,6 +22,7 @@ cat >"$work/usr/bin/nvcc" <<'NVCC'
 exec /usr/lib/nvidia-cuda-toolkit/bin/nvcc "$@"
 NVCC
 chmod +x "$work/usr/bin/nvcc"
+ln -s ../lib/nvidia-cuda-toolkit/bin/ptxas "$work/usr/bin/ptxas"
 
 "$root/warplab" handout "$work/course" --lab 5
 mount -t overlay overlay -o "lowerdir=$work/usr:/usr" /usr
