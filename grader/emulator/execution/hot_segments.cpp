@@ -34,10 +34,6 @@ const Instruction* give_instruction(const Step* step, std::byte*, Warp&) {
   return step->instruction;
 }
 
-std::span<const Instruction> plain_code_of(const Program& program, const Segment& segment) {
-  return program.code_of(segment).first(segment.end - segment.first);
-}
-
 }  // namespace
 
 std::int64_t usual_runs_before_compiling() {
@@ -69,7 +65,7 @@ void HotSegments::compile(const Warp& warp, std::uint32_t segment) {
                            kLongestPeriod)};
   entry.runs_left = compiled.period;
   compile_steps(warp, segment, compiled);
-  if (warp.active == warp.live) compile_chain(warp, segment, compiled);
+  if (!warp.others_wait()) compile_chain(warp, segment, compiled);
   if (!compiled.runs.empty()) ++warp.core->result.compiled_segments;
 }
 
@@ -80,8 +76,7 @@ void HotSegments::go_back_to_steps(const Warp& warp, std::uint32_t segment, std:
   for (NativeRun& run : old) run.close(*warp.core);
   old.clear();
   entry = {
-      .steps =
-          &program.steps[program.segments[segment].first_steps[warp.active != warp.live ? 1 : 0]],
+      .steps = &program.steps[program.segments[segment].first_steps[warp.others_wait() ? 1 : 0]],
       .runs_left = runs,
       .last_taken = entry.last_taken};
 }
@@ -91,12 +86,12 @@ void HotSegments::compile_steps(const Warp& warp, std::uint32_t index, Compiled&
   const Segment& segment = program.segments[index];
   Entry& entry = entry_of(warp, index);
   std::vector<Step>& steps = compiled.steps;
-  for (std::span rest = plain_code_of(program, segment); !rest.empty();) {
+  for (std::span rest = program.plain_code_of(segment); !rest.empty();) {
     NativeRun& run = compiled.runs.emplace_back(warp);
     const std::size_t taken = run.add(rest);
     const std::span done = rest.first(std::max<std::size_t>(taken, 1));
     rest = rest.subspan(done.size());
-    const std::vector<Step> plain = steps_of(program, done, warp.active != warp.live);
+    const std::vector<Step> plain = steps_of(program, done, warp.others_wait());
     const StepHandler code =
         taken != 0 && (plain.size() > 1 || run.last_load() != nullptr)
             ? run.compile({rest.data(), program.code.data() + segment.past_control()},
@@ -125,7 +120,7 @@ void HotSegments::compile_chain(const Warp& warp, std::uint32_t first, Compiled&
     chain = {};
     for (std::uint32_t index = first;;) {
       const Segment& segment = program.segments[index];
-      const std::span code = plain_code_of(program, segment);
+      const std::span code = program.plain_code_of(segment);
       const Instruction* load_before = run.last_load();
       if (segment.reads_unwritten_register || run.add(code) != code.size()) return false;
       if (run.last_load() != load_before) chain.last_branch = nullptr;

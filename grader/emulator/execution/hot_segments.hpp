@@ -44,7 +44,7 @@ class HotSegments {
   };
 
   Entry& entry_of(const Warp& warp, std::uint32_t segment) {
-    return entries(warp.active != warp.live)[segment];
+    return entries(warp.others_wait())[segment];
   }
   void go_back_to_steps(const Warp& warp, std::uint32_t segment, std::int64_t runs);
   void compile_steps(const Warp& warp, std::uint32_t segment, Compiled& compiled);

@@ -123,7 +123,7 @@ void run_path(Warp& warp, std::uint32_t start, std::uint32_t rival_rank) {
   const Instruction* code = core.program->code.data();
   const Segment* segments = core.program->segments.data();
   std::byte* registers = warp.frame->registers();
-  HotSegments::Entry* entries = core.hot_segments.entries(warp.active != warp.live);
+  HotSegments::Entry* entries = core.hot_segments.entries(warp.others_wait());
   Heard& observers = observers_of<Heard>(warp);
   std::uint64_t& work = warp.block->work;
   constexpr std::uint32_t kPathWork = 4;

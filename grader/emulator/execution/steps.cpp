@@ -130,8 +130,7 @@ void plan_steps(Program& program) {
   for (const bool others_wait : {false, true}) {
     for (Segment& segment : program.segments) {
       segment.first_steps[others_wait ? 1 : 0] = program.steps.size();
-      program.steps.append_range(steps_of(
-          program, program.code_of(segment).first(segment.end - segment.first), others_wait));
+      program.steps.append_range(steps_of(program, program.plain_code_of(segment), others_wait));
       program.steps.push_back({end_of_steps});
     }
   }

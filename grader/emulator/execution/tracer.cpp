@@ -141,8 +141,8 @@ Groups Tracer::read(const Operand& operand) {
 }
 
 void Tracer::write(const Instruction& instruction, unsigned result, const Groups& groups) {
-  written_[instruction.out[result].offset] = {
-      groups, warp_.active != warp_.live && instruction.spare_lanes == 0};
+  written_[instruction.out[result].offset] = {groups,
+                                              warp_.others_wait() && instruction.spare_lanes == 0};
 }
 
 bool Tracer::add_load(const Instruction& load) {

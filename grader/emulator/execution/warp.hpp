@@ -92,6 +92,7 @@ struct Warp {
   LaneMask lanes_true(const Operand& predicate) const {
     return true_lanes(at<std::uint32_t>(predicate));
   }
+  bool others_wait() const { return active != live; }
   unsigned thread(unsigned lane) const { return index * kLanes + lane; }
   void poll(std::uint64_t seen) { polled = (polled ^ seen) * 0x9e3779b97f4a7c15 + 1; }
 

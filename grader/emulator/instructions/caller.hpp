@@ -59,7 +59,7 @@ using Builtin = u64 (*)(const Caller&);
 Address allocate_on_heap(const Caller& caller, u64 bytes);
 u64 free_on_heap(const Caller& caller);
 
-// Of dynamic parallelism; null for any other name.
+// Of dynamic parallelism and conditional graphs; null for any other name.
 Builtin launching_builtin(std::string_view name);
 
 }  // namespace warplab::emulator

@@ -66,12 +66,18 @@ u64 allocate_with_status(const Caller& caller) {
   return memory != 0 ? give_result(caller, memory) : kOutOfMemory;
 }
 
+// A graph's conditional handle is the address of its value.
+u64 set_condition(const Caller& caller) {
+  return give_result(caller, static_cast<u32>(caller.argument(1)));
+}
+
 // A launch that a card would refuse is a finding instead.
 u64 succeed(const Caller&) { return 0; }
 
 }  // namespace
 
 Builtin launching_builtin(std::string_view name) {
+  if (name == "cudaGraphSetConditional") return set_condition;
   constexpr std::string_view kPrefix = "__cudaCDP2";
   if (!name.starts_with(kPrefix)) return nullptr;
   name.remove_prefix(kPrefix.size());

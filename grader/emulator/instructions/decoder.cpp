@@ -1,5 +1,7 @@
 #include "emulator/instructions/decoder.hpp"
 
+#include "emulator/instructions/numbers.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -172,8 +174,8 @@ Operand Decoder::source(const ptx::Value& value, Type type) {
   Operand operand = value.is_literal() ? constant(value.bits_as(type), type.bytes) : base_of(value);
   if (!value.is_literal() && value.bits != 0) {
     require(operand.bytes == 8);
-    operand = apply(traceable<u64(u64, u64)>(std::plus<>{}), {operand, constant(value.bits, 8)},
-                    Flow::kSum);
+    operand =
+        apply(wrapping_sum({Type::kUnsigned, 8}), {operand, constant(value.bits, 8)}, Flow::kSum);
   }
   if (operand.bytes == 8 && type.bytes <= 4) {
     operand = operand.is_register() ? apply(conversion<u32, u64>(), {operand}, Flow::kCopy)

@@ -17,13 +17,6 @@ constexpr std::uint64_t kWorkWorthThreads = 200'000;
 constexpr std::uint64_t kChunksPerCore = 16;
 constexpr std::uint64_t kWorkWorthDeferring = 32;  // for each atomic
 
-unsigned allowed_cores() {
-  const char* wanted = std::getenv("WARPLAB_EMULATOR_THREADS");
-  long cores = wanted != nullptr ? std::strtol(wanted, nullptr, 10) : 0;
-  if (cores <= 0) cores = static_cast<int>(usable_cores());
-  return std::clamp<long>(cores, 1, kMostCores);
-}
-
 std::uint64_t atomics_at(const Page& page, std::size_t word) {
   return page.updates != nullptr ? page.updates[word].atomics : 0;
 }
@@ -105,6 +98,13 @@ struct Attempt {
 };
 
 }  // namespace
+
+unsigned allowed_cores() {
+  const char* wanted = std::getenv("WARPLAB_EMULATOR_THREADS");
+  long cores = wanted != nullptr ? std::strtol(wanted, nullptr, 10) : 0;
+  if (cores <= 0) cores = static_cast<int>(usable_cores());
+  return std::clamp<long>(cores, 1, kMostCores);
+}
 
 Helpers::Helpers() : cores_(allowed_cores()) {}
 

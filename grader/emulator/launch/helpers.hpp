@@ -13,6 +13,9 @@
 
 namespace warplab::emulator {
 
+// WARPLAB_EMULATOR_THREADS, or else those of the machine.
+unsigned allowed_cores();
+
 class Helpers {
  public:
   Helpers();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "emulator/launch/helpers.hpp"
 #include "support/parallel.hpp"
 
 namespace warplab::emulator {
@@ -35,9 +36,10 @@ bool are_same(const std::vector<Window>& a, const std::vector<Window>& b) {
 // One core cannot read as fast as memory gives.
 bool are_equal(const std::byte* a, const std::byte* b, std::size_t size) {
   constexpr std::size_t kPiece = 8 << 20;
+  if (size <= kPiece) return std::memcmp(a, b, size) == 0;
   std::atomic<bool> differ = false;
   const std::size_t pieces = round_up(size, kPiece) / kPiece;
-  for_each_in_parallel(pieces, std::min<std::size_t>(pieces, usable_cores()), [&](std::size_t i) {
+  for_each_in_parallel(pieces, std::min<std::size_t>(pieces, allowed_cores()), [&](std::size_t i) {
     const std::size_t start = i * kPiece;
     if (!differ && std::memcmp(a + start, b + start, std::min(kPiece, size - start)) != 0)
       differ = true;

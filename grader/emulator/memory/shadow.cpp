@@ -19,6 +19,10 @@ void mark_bytes(ByteMask* set, std::size_t offset, std::size_t size, bool is_set
   std::memset(set + offset / kWordBytes, is_set ? kWholeWord : 0, (end - offset) / kWordBytes);
 }
 
+bool is_uniform(const void* bytes, std::size_t size) {
+  return size == 0 || std::memcmp(bytes, static_cast<const std::byte*>(bytes) + 1, size - 1) == 0;
+}
+
 bool are_all_marked(const ByteMask* set, std::size_t offset, std::size_t size) {
   const auto is_marked = [&](std::size_t byte) {
     return (set[byte / kWordBytes] & bytes_of(byte, 1)) != 0;
@@ -32,7 +36,7 @@ bool are_all_marked(const ByteMask* set, std::size_t offset, std::size_t size) {
   }
   const ByteMask* words = set + offset / kWordBytes;
   const std::size_t count = (end - offset) / kWordBytes;
-  return count == 0 || (words[0] == kWholeWord && std::memcmp(words, words + 1, count - 1) == 0);
+  return count == 0 || (words[0] == kWholeWord && is_uniform(words, count));
 }
 
 void copy_marks(ByteMask* to, std::size_t to_offset, const ByteMask* from, std::size_t from_offset,

@@ -18,6 +18,8 @@ constexpr ByteMask bytes_of(std::size_t offset, std::size_t width) {
   return width >= kWordBytes ? kWholeWord : ((1U << width) - 1) << (offset % kWordBytes);
 }
 
+bool is_uniform(const void* bytes, std::size_t size);
+
 void mark_bytes(ByteMask* set, std::size_t offset, std::size_t size, bool is_set);
 bool are_all_marked(const ByteMask* set, std::size_t offset, std::size_t size);
 void copy_marks(ByteMask* to, std::size_t to_offset, const ByteMask* from, std::size_t from_offset,

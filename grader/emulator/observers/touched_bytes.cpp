@@ -24,7 +24,10 @@ bool holds_already(const Request& request, unsigned lane, const std::byte* value
 
 }  // namespace
 
-void TouchedBytes::Bitmap::set(std::size_t first, std::size_t count) {
+void TouchedBytes::Bitmap::settle(std::size_t next) {
+  std::size_t first = std::exchange(pending_first, next);
+  std::size_t count = std::exchange(pending_end, next) - first;
+  if (count == 0) return;
   lowest = std::min(lowest, first);
   end = std::max(end, first + count);
   while (count > 0) {
@@ -74,12 +77,14 @@ void TouchedBytes::note(Warp& warp, const Request& request, const std::byte* sto
                                  holds_already(request, lane, stored + lane * access.width, bytes);
     const Key key{allocation.base, line, changes_nothing ? Use::kRewrite : kind};
     if (recent == nullptr || recent->first != key) recent = &entry_for(key, allocation.size);
-    recent->second.set(request.address(lane) - allocation.base, bytes);
+    const std::size_t first = request.address(lane) - allocation.base;
+    recent->second.add(first, first + bytes);
   });
 }
 
-void TouchedBytes::add(const TouchedBytes& other) {
-  for (const auto& [key, theirs] : other.maps_) {
+void TouchedBytes::add(TouchedBytes& other) {
+  for (auto& [key, theirs] : other.maps_) {
+    theirs.settle();
     Bitmap& ours = entry_for(key, theirs.size).second;
     ours.lowest = std::min(ours.lowest, theirs.lowest);
     ours.end = std::max(ours.end, theirs.end);
@@ -89,9 +94,10 @@ void TouchedBytes::add(const TouchedBytes& other) {
   }
 }
 
-std::vector<Use> TouchedBytes::list() const {
+std::vector<Use> TouchedBytes::list() {
   std::vector<Use> uses;
-  for (const auto& [key, bitmap] : maps_) {
+  for (auto& [key, bitmap] : maps_) {
+    bitmap.settle();
     const auto [base, line, kind] = key;
     Use& use = uses.emplace_back(Use{kind, core_.program->lines[line]});
     for (std::size_t first = bitmap.lowest;

@@ -14,8 +14,8 @@ class TouchedBytes {
  public:
   explicit TouchedBytes(FindingLog& log) : core_(log.core()) {}
 
-  void add(const TouchedBytes& other);
-  std::vector<Use> list() const;
+  void add(TouchedBytes& other);
+  std::vector<Use> list();
 
   void on(const LaunchStarted&) { recent_.assign(core_.program->sites.size(), nullptr); }
   void on(const LaunchEnded&) { maps_.clear(); }
@@ -42,9 +42,18 @@ class TouchedBytes {
     std::size_t size = 0;
     std::size_t lowest = SIZE_MAX;
     std::size_t end = 0;
+    std::size_t pending_first = 0;
+    std::size_t pending_end = 0;
 
     std::uint64_t* words() const { return reinterpret_cast<std::uint64_t*>(storage.data()); }
-    void set(std::size_t first, std::size_t count);
+    // Neighbouring warps mostly go on where the last one stopped, so the bits are set later.
+    void add(std::size_t first, std::size_t past) {
+      if (first > pending_end || past < pending_first) settle(first);
+      pending_first = std::min(pending_first, first);
+      pending_end = std::max(pending_end, past);
+    }
+    // Sets the bits of the pending range, and starts an empty one at `next`.
+    void settle(std::size_t next = 0);
     // The first position from `from` on whose bit is `wanted`, or else `end`.
     std::size_t find(std::size_t from, bool wanted) const;
   };

@@ -28,6 +28,9 @@ class TouchedSpans {
     Span& span = spans_[event.region.slot];
     span.include(span.bounds.base, span.bounds.base + span.bounds.size);
   }
+  void on(const BuiltinWrote& event) {
+    spans_[event.region.slot].include(event.address, event.address + event.bytes);
+  }
   template <unsigned Width>
   void on(const Loaded<Width>& event) {
     note(event.request, Width);
@@ -71,7 +74,7 @@ class TouchedSpans {
 inline std::vector<Window> TouchedSpans::list() const {
   std::map<Address, Span> merged;
   for (const Span& span : spans_) {
-    if (span.begin < span.end)
+    if (span.bounds.size != 0 && span.begin < span.end)
       merged.try_emplace(span.bounds.base, span).first->second.include(span.begin, span.end);
   }
   std::vector<Window> windows;

@@ -4,13 +4,6 @@
 #include <cstring>
 
 namespace warplab::emulator {
-namespace {
-
-bool is_uniform(const void* start, std::size_t size) {
-  return size == 0 || std::memcmp(start, static_cast<const std::byte*>(start) + 1, size - 1) == 0;
-}
-
-}  // namespace
 
 void UndoLog::save(const Region& region, std::size_t page, PagePool& pool) {
   Allocation& allocation = *region.allocation;

@@ -259,6 +259,9 @@ struct Program {
   std::span<const Instruction> code_of(const Segment& segment) const {
     return {code.data() + segment.first, code.data() + segment.past_control()};
   }
+  std::span<const Instruction> plain_code_of(const Segment& segment) const {
+    return code_of(segment).first(segment.end - segment.first);
+  }
   std::span<Instruction> code_of(const Segment& segment) {
     return {code.data() + segment.first, code.data() + segment.past_control()};
   }

@@ -34,8 +34,8 @@ std::size_t place_of(const Graph& graph, cudaGraphNode_t node) {
   return graph.nodes.rend() - found - 1;
 }
 
-void add_dependency(Graph::Node& node, const Graph& graph, cudaGraphNode_t earlier) {
-  require(earlier != node.handle && node.earlier.insert(place_of(graph, earlier)).second,
+void add_dependency(Graph& graph, std::size_t earlier, std::size_t later) {
+  require(earlier != later && graph.nodes[later].earlier.insert(earlier).second,
           cudaErrorInvalidValue, "The dependency is there already, or is on the node itself.");
 }
 
@@ -48,7 +48,7 @@ Graph::Node node_of(ApiCall& call, auto queue_in) {
   const cudaError_t status = queue_in(stream);
   context.streams.erase(stream);
   if (status != cudaSuccess) throw ApiFailure{status, "", true};
-  return capture->graph.nodes.at(0);
+  return capture->graph->nodes.at(0);
 }
 
 Graph::Node kernel_node(ApiCall& call, const cudaKernelNodeParams* parameters) {
@@ -83,48 +83,49 @@ Graph::Node fill_node(ApiCall& call, const cudaMemsetParams& fill) {
   });
 }
 
-// The parameters that all functions which add a node start with.
-struct NewNode {
-  cudaGraphNode_t* handle;
-  cudaGraph_t graph;
-  const cudaGraphNode_t* earlier;
-  std::size_t earlier_count;
-};
+cudaError_t add_dependencies(cudaGraph_t handle, const cudaGraphNode_t* from,
+                             const cudaGraphNode_t* to, size_t count) {
+  return api_call("cudaGraphAddDependencies", [&](ApiCall& call) {
+    Graph& graph = *graph_of(call, handle);
+    const std::vector earlier = places_of(call, graph, from, count);
+    const std::vector later = places_of(call, graph, to, count);
+    for (std::size_t i = 0; i < count; ++i) add_dependency(graph, earlier[i], later[i]);
+  });
+}
 
-cudaError_t add_node(const char* name, const NewNode& wanted, auto make_node) {
+}  // namespace
+
+std::vector<std::size_t> warplab::emulator::places_of(ApiCall& call, const Graph& graph,
+                                                      const cudaGraphNode_t* nodes,
+                                                      std::size_t count) {
+  std::vector<std::size_t> places;
+  for (const cudaGraphNode_t node : read_list(call, nodes, count))
+    places.push_back(place_of(graph, node));
+  return places;
+}
+
+cudaError_t warplab::emulator::add_node(const char* name, const NewNode& wanted,
+                                        const std::function<Graph::Node(ApiCall&)>& make_node) {
   return api_call(name, [&](ApiCall& call) {
     require_standalone(call);
     Graph& graph = *graph_of(call, wanted.graph);
     require(wanted.handle != nullptr, cudaErrorInvalidValue,
             "The pointer that should receive the node is null.");
-    Graph::Node node{make_node(call)};
+    Graph::Node node = make_node(call);
     node.handle = call.runtime.new_handle<cudaGraphNode_t>();
-    for (const cudaGraphNode_t earlier : read_list(call, wanted.earlier, wanted.earlier_count))
-      add_dependency(node, graph, earlier);
+    node.earlier.insert_range(places_of(call, graph, wanted.earlier, wanted.earlier_count));
+    require(node.earlier.size() == wanted.earlier_count, cudaErrorInvalidValue,
+            "A dependency is listed twice.");
     call.runtime.program.write(address_of(wanted.handle),
                                std::as_bytes(std::span(&node.handle, 1)));
     graph.nodes.push_back(std::move(node));
   });
 }
 
-cudaError_t add_dependencies(cudaGraph_t handle, const cudaGraphNode_t* from,
-                             const cudaGraphNode_t* to, size_t count) {
-  return api_call("cudaGraphAddDependencies", [&](ApiCall& call) {
-    Graph& graph = *graph_of(call, handle);
-    const std::vector earlier = read_list(call, from, count);
-    const std::vector later = read_list(call, to, count);
-    for (std::size_t i = 0; i < count; ++i)
-      add_dependency(graph.nodes[place_of(graph, later[i])], graph, earlier[i]);
-  });
-}
-
-}  // namespace
-
 cudaError_t cudaGraphCreate(cudaGraph_t* pGraph, unsigned flags) {
   return api_call(__func__, [&](ApiCall& call) {
     require(flags == 0, cudaErrorInvalidValue, "The flags must be 0.");
-    result(pGraph) = call.runtime.new_handle<cudaGraph_t>();
-    call.runtime.context.graphs[*pGraph] = std::make_shared<Graph>();
+    result(pGraph) = add_graph(call);
   });
 }
 
@@ -133,8 +134,7 @@ cudaError_t cudaGraphClone(cudaGraph_t* pGraphClone, cudaGraph_t originalGraph) 
     require_standalone(call);
     const auto clone = std::make_shared<Graph>(*graph_of(call, originalGraph));
     for (Graph::Node& node : clone->nodes) node.handle = call.runtime.new_handle<cudaGraphNode_t>();
-    result(pGraphClone) = call.runtime.new_handle<cudaGraph_t>();
-    call.runtime.context.graphs[*pGraphClone] = clone;
+    result(pGraphClone) = add_graph(call, clone);
   });
 }
 
@@ -157,7 +157,7 @@ cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, size_t*
   __func__, { pGraphNode, graph, pDependencies, numDependencies }
 
 cudaError_t cudaGraphAddEmptyNode(NEW_NODE_PARAMETERS) {
-  return add_node(NEW_NODE, [](ApiCall&) { return [](ApiCall&, Queue) {}; });
+  return add_node(NEW_NODE, [](ApiCall&) { return Graph::Node{[](ApiCall&, Queue) {}}; });
 }
 
 cudaError_t cudaGraphAddKernelNode(NEW_NODE_PARAMETERS, const cudaKernelNodeParams* pNodeParams) {
@@ -185,21 +185,21 @@ cudaError_t cudaGraphAddMemsetNode(NEW_NODE_PARAMETERS, const cudaMemsetParams* 
 
 cudaError_t cudaGraphAddHostNode(NEW_NODE_PARAMETERS, const cudaHostNodeParams* pNodeParams) {
   return add_node(NEW_NODE, [&](ApiCall&) {
-    return host_function_work(given(pNodeParams).fn, pNodeParams->userData);
+    return Graph::Node{host_function_work(given(pNodeParams).fn, pNodeParams->userData)};
   });
 }
 
 cudaError_t cudaGraphAddChildGraphNode(NEW_NODE_PARAMETERS, cudaGraph_t childGraph) {
   return add_node(NEW_NODE, [&](ApiCall& call) {
-    return [child = *graph_of(call, childGraph)](ApiCall& launcher, Queue queue) {
+    return Graph::Node{[child = *graph_of(call, childGraph)](ApiCall& launcher, Queue queue) {
       run_graph(launcher, child, queue);
-    };
+    }};
   });
 }
 
 cudaError_t cudaGraphAddMemAllocNode(NEW_NODE_PARAMETERS, cudaMemAllocNodeParams* nodeParams) {
   return add_node(NEW_NODE, [&](ApiCall& call) {
-    return allocation_work(call, result(nodeParams).dptr, given(nodeParams).bytesize);
+    return Graph::Node{allocation_work(call, result(nodeParams).dptr, given(nodeParams).bytesize)};
   });
 }
 
@@ -207,6 +207,16 @@ cudaError_t cudaGraphAddMemFreeNode(NEW_NODE_PARAMETERS, void* dptr) {
   return add_node(NEW_NODE, [&](ApiCall& call) {
     return node_of(call, [&](cudaStream_t stream) { return cudaFreeAsync(dptr, stream); });
   });
+}
+
+cudaError_t cudaGraphAddEventRecordNode(NEW_NODE_PARAMETERS, cudaEvent_t event) {
+  return add_node(NEW_NODE,
+                  [&](ApiCall& call) { return Graph::Node{event_recording_work(call, event)}; });
+}
+
+cudaError_t cudaGraphAddEventWaitNode(NEW_NODE_PARAMETERS, cudaEvent_t event) {
+  return add_node(NEW_NODE,
+                  [&](ApiCall& call) { return Graph::Node{event_waiting_work(call, event)}; });
 }
 
 #undef NEW_NODE

@@ -17,10 +17,12 @@ cudaError_t destroy_graph(const char* name, const void* handle) {
 
 // Whether the stream that began the capture has waited for all of its work.
 bool is_joined(const Captured& origin) {
-  const std::vector<Graph::Node>& nodes = origin.capture->graph.nodes;
+  const std::vector<Graph::Node>& nodes = origin.capture->graph->nodes;
   std::set<std::size_t> awaited = origin.last_nodes;
   for (const Graph::Node& node : nodes) awaited.insert(node.earlier.begin(), node.earlier.end());
-  return awaited.size() == nodes.size();
+  const std::size_t before = origin.capture->nodes_before;
+  awaited.erase(awaited.begin(), awaited.lower_bound(before));
+  return awaited.size() == nodes.size() - before;
 }
 
 }  // namespace
@@ -54,6 +56,8 @@ std::vector<std::size_t> running_order(const Graph& graph) {
 
 void run_graph(ApiCall& call, const Graph& graph, Queue queue) {
   Order& order = call.runtime.context.order;
+  for (const auto& [handle, value] : graph.first_conditions)
+    call.runtime.memory().write(handle, std::as_bytes(std::span(&value, 1)));
   const Progress start = order.progress_of(queue);
   std::vector<Progress> ends(graph.nodes.size());
   // A node goes on in the queue of one that it waits for, unless another node has.
@@ -89,17 +93,29 @@ Work host_function_work(cudaHostFn_t function, void* data) {
   };
 }
 
+cudaGraph_t add_graph(ApiCall& call, std::shared_ptr<Graph> graph) {
+  const auto handle = call.runtime.new_handle<cudaGraph_t>();
+  call.runtime.context.graphs[handle] = std::move(graph);
+  return handle;
+}
+
+Captured& begin_capture(ApiCall& call, cudaStream_t stream, cudaStreamCaptureMode mode,
+                        cudaGraph_t into) {
+  require(stream != nullptr && stream != cudaStreamLegacy, cudaErrorStreamCaptureUnsupported,
+          "The default stream cannot be captured: create one.");
+  Captured& captured = call.runtime.stream(stream).captured;
+  require(!captured, cudaErrorIllegalState, "The stream is being captured already.");
+  const std::shared_ptr graph = graph_of(call, into);
+  captured = {std::make_shared<Capture>(graph, into, graph->nodes.size(), stream, mode)};
+  call.runtime.context.open_captures.push_back(captured.capture);
+  return captured;
+}
+
 }  // namespace warplab::emulator
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
-  return api_call(__func__, [&](ApiCall& call) {
-    require(stream != nullptr && stream != cudaStreamLegacy, cudaErrorStreamCaptureUnsupported,
-            "The default stream cannot be captured: create one.");
-    Captured& captured = call.runtime.stream(stream).captured;
-    require(!captured, cudaErrorIllegalState, "The stream is being captured already.");
-    captured = {std::make_shared<Capture>(Capture{{}, stream, mode})};
-    call.runtime.context.open_captures.push_back(captured.capture);
-  });
+  return api_call(__func__,
+                  [&](ApiCall& call) { begin_capture(call, stream, mode, add_graph(call)); });
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* pGraph) {
@@ -112,14 +128,13 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* pGraph) {
             "A capture ends in the stream that began it.");
     capture.has_ended = true;
     std::erase(call.runtime.context.open_captures, captured.capture);
-    result(pGraph) = nullptr;
+    if (pGraph != nullptr) *pGraph = nullptr;
     require(!capture.is_spoiled, cudaErrorStreamCaptureInvalidated,
             "An earlier call has spoiled the capture.");
     require(
         is_joined(captured), cudaErrorStreamCaptureUnjoined,
         "The stream that began the capture must wait for an event after each other stream's work.");
-    *pGraph = call.runtime.new_handle<cudaGraph_t>();
-    call.runtime.context.graphs[*pGraph] = std::make_shared<Graph>(std::move(capture.graph));
+    if (pGraph != nullptr) *pGraph = capture.handle;
   });
 }
 
@@ -135,7 +150,8 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* pGraphExec, cudaGraph_t graph,
                                  unsigned long long /*flags*/) {
   return api_call(__func__, [&](ApiCall& call) {
-    const auto work = std::make_shared<Graph>(graph_of(call, graph)->nodes, true);
+    const auto work = std::make_shared<Graph>(*graph_of(call, graph));
+    work->is_executable = true;
     require(running_order(*work).size() == work->nodes.size(), cudaErrorInvalidValue,
             "Nodes of the graph wait for each other in a ring.");
     result(pGraphExec) = call.runtime.new_handle<cudaGraphExec_t>();

@@ -88,26 +88,31 @@ cudaMemoryType memory_type(const Allocation* allocation) {
 }
 
 // Hints about where managed memory should live change nothing here, but a wrong one still fails.
-cudaError_t managed_hint(const char* name, const void* pointer, size_t size, int device = 0) {
-  return api_call(name, [&](ApiCall& call) {
-    const Allocation* allocation = live_allocation(call, pointer);
-    require(memory_type(allocation) == cudaMemoryTypeManaged && size != 0 &&
-                allocation->in_bounds(address_of(pointer), size),
-            cudaErrorInvalidValue,
-            "The range must lie in memory from cudaMallocManaged, and not be empty.");
+void require_managed(ApiCall& call, const void* pointer, size_t size) {
+  const Allocation* allocation = live_allocation(call, pointer);
+  require(memory_type(allocation) == cudaMemoryTypeManaged && size != 0 &&
+              allocation->in_bounds(address_of(pointer), size),
+          cudaErrorInvalidValue,
+          "The range must lie in memory from cudaMallocManaged, and not be empty.");
+}
+
+cudaError_t prefetch(const void* pointer, size_t size, int device) {
+  return api_call("cudaMemPrefetchAsync", [&](ApiCall& call) {
+    require_managed(call, pointer, size);
     if (device != cudaCpuDeviceId) require_device(device);
   });
 }
 
-bool names_a_device(cudaMemoryAdvise advice) {
-  return advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy;
-}
-
 cudaError_t advise(const void* pointer, size_t size, cudaMemoryAdvise advice, int device) {
-  const bool is_known =
-      advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy;
-  const bool has_device = !names_a_device(advice) || device == 0 || device == cudaCpuDeviceId;
-  return managed_hint("cudaMemAdvise", pointer, is_known && has_device ? size : 0);
+  return api_call("cudaMemAdvise", [&](ApiCall& call) {
+    require_managed(call, pointer, size);
+    require(advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy,
+            cudaErrorInvalidValue, "No such advice exists.");
+    const bool names_a_device =
+        advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy;
+    require(!names_a_device || device == 0 || device == cudaCpuDeviceId, cudaErrorInvalidValue,
+            "There is one device, and its number is 0.");
+  });
 }
 
 }  // namespace
@@ -249,8 +254,7 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
 #if CUDART_VERSION >= 13000
 cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, cudaMemLocation location,
                                  unsigned, cudaStream_t) {
-  return managed_hint(__func__, devPtr, count,
-                      location.type == cudaMemLocationTypeDevice ? location.id : 0);
+  return prefetch(devPtr, count, location.type == cudaMemLocationTypeDevice ? location.id : 0);
 }
 
 cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise advice,
@@ -260,7 +264,7 @@ cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise adv
 }
 #else
 cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, int dstDevice, cudaStream_t) {
-  return managed_hint(__func__, devPtr, count, dstDevice);
+  return prefetch(devPtr, count, dstDevice);
 }
 
 cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise advice, int device) {

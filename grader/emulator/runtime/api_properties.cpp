@@ -40,6 +40,8 @@ void describe_card(cudaDeviceProp& card, auto set) {
   set(cudaDevAttrTextureAlignment, card.textureAlignment, kPitchAlignment);
   set(cudaDevAttrTexturePitchAlignment, card.texturePitchAlignment, kTexturePitchAlignment);
   set(cudaDevAttrL2CacheSize, card.l2CacheSize, 50 << 20);
+  set(cudaDevAttrMaxPersistingL2CacheSize, card.persistingL2CacheMaxSize, 125 << 18);
+  set(cudaDevAttrMaxAccessPolicyWindowSize, card.accessPolicyMaxWindowSize, 128 << 20);
   set(cudaDevAttrGlobalMemoryBusWidth, card.memoryBusWidth, 5120);
   set(cudaDevAttrAsyncEngineCount, card.asyncEngineCount, 2);
   set(cudaDevAttrConcurrentKernels, card.concurrentKernels, 1);

@@ -44,6 +44,23 @@ void before_host_function(ApiCall& call, cudaStream_t handle, bool is_given) {
 
 }  // namespace
 
+Work warplab::emulator::event_recording_work(ApiCall& call, cudaEvent_t event) {
+  event_of(call, event);
+  return [event](ApiCall& doer, Queue queue) {
+    Event& marked = event_of(doer, event);
+    marked.captured = {};
+    marked.recorded_at = std::chrono::steady_clock::now();
+    marked.progress = doer.runtime.context.order.progress_of(queue);
+  };
+}
+
+Work warplab::emulator::event_waiting_work(ApiCall& call, cudaEvent_t event) {
+  event_of(call, event);
+  return [event](ApiCall& doer, Queue queue) {
+    doer.runtime.context.order.wait_in(queue, event_of(doer, event).progress);
+  };
+}
+
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* pStream, unsigned flags, int priority) {
   return api_call("cudaStreamCreate", [&](ApiCall& call) {
     require(flags <= cudaStreamNonBlocking, cudaErrorInvalidValue,
@@ -93,8 +110,8 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     const Event& awaited = event_of(call, event);
     require(flags == 0 || waiter.captured, cudaErrorIllegalState,
             "That flag is for a stream that is being captured.");
-    if (!awaited.captured)
-      return call.runtime.context.order.wait_in(waiter.queue, awaited.progress);
+    if (flags != 0) return submit(call, stream, event_waiting_work(call, event));
+    if (!awaited.captured) return event_waiting_work(call, event)(call, waiter.queue);
     // Waiting for an event of a capture joins that capture.
     if (waiter.captured.capture != awaited.captured.capture)
       waiter.captured = {awaited.captured.capture};
@@ -176,12 +193,9 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
     Event& marked = event_of(call, event);
     require(flags == 0 || source.captured, cudaErrorIllegalState,
             "That flag is for a stream that is being captured.");
-    if (flags != 0) throw Refusal{"events as nodes of a graph"};
+    if (flags != 0 || !source.captured)
+      return submit(call, stream, event_recording_work(call, event));
     marked.captured = source.captured;
-    if (source.captured) return;
-    Order& order = call.runtime.context.order;
-    marked.recorded_at = std::chrono::steady_clock::now();
-    marked.progress = order.progress_of(source.queue);
   });
 }
 

@@ -28,11 +28,14 @@ struct Graph {
     bool is_kernel = false;
   };
   std::vector<Node> nodes;
+  std::map<Address, std::uint64_t> first_conditions;  // by handle: set each time that it starts
   bool is_executable = false;
 };
 
 struct Capture {
-  Graph graph;
+  std::shared_ptr<Graph> graph = std::make_shared<Graph>();
+  cudaGraph_t handle = nullptr;
+  std::size_t nodes_before = 0;
   cudaStream_t origin = nullptr;
   cudaStreamCaptureMode mode{};
   bool is_spoiled = false;

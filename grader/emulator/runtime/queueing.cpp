@@ -52,7 +52,7 @@ Stream& usable_stream(ApiCall& call, cudaStream_t handle) {
 void submit(ApiCall& call, cudaStream_t handle, const Work& work, bool is_kernel) {
   Stream& stream = usable_stream(call, handle);
   if (!stream.captured) return work(call, stream.queue);
-  std::vector<Graph::Node>& nodes = stream.captured.capture->graph.nodes;
+  std::vector<Graph::Node>& nodes = stream.captured.capture->graph->nodes;
   nodes.push_back(
       {work, call.runtime.new_handle<cudaGraphNode_t>(), stream.captured.last_nodes, is_kernel});
   stream.captured.last_nodes = {nodes.size() - 1};

@@ -1,4 +1,5 @@
 // The emulator against what a real card printed and counted. conformance/record makes the files.
+#include <cuda_runtime_api.h>
 #include <fmt/core.h>
 
 #include "marked_program.hpp"
@@ -26,6 +27,8 @@ TEST_P(Conformance, PrintsWhatTheCardPrinted) {
       !fs::exists(installation().cuda_include_folder / "curand_kernel.h")) {
     GTEST_SKIP() << "this toolkit comes without cuRAND's headers";
   }
+  if (GetParam() == "graph_conditions" && CUDART_VERSION < 13000)
+    GTEST_SKIP() << "the emulator has conditional nodes from CUDA 13 on";
   const MarkedProgram program("conformance/" + GetParam() + ".cu");
   for (const std::string& which : program.cases()) {
     const std::string name = GetParam() + (which.empty() ? "" : ".") + which + ".txt";
