@@ -46,7 +46,7 @@ Subcommand grade_command();
 Subcommand replay_command();
 Subcommand export_command();
 Subcommand autograde_command();
-Subcommand test_command();
+Subcommand calibrate_command();
 Subcommand run_command();
 Subcommand validate_command();
 Subcommand test_command();

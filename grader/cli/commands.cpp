@@ -28,6 +28,7 @@ std::vector<Subcommand> all_commands() {
   commands.push_back(replay_command());
   commands.push_back(export_command());
   commands.push_back(autograde_command());
+  commands.push_back(calibrate_command());
   commands.push_back(validate_command());
   commands.push_back(test_command());
   commands.push_back(bench_command());

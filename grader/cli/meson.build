@@ -6,6 +6,7 @@ command_sources = [
   'handout_command.cpp',
   'instructor_options.cpp',
   'bench_command.cpp',
+  'calibrate_command.cpp',
   'validate_command.cpp',
   'list_command.cpp',
   'check_command.cpp',

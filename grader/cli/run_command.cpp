@@ -8,10 +8,12 @@
 #include <memory>
 
 #include "cli/command.hpp"
+#include "course/course.hpp"
 #include "reports/page.hpp"
 #include "reports/wording.hpp"
 #include "standalone/summary.hpp"
 #include "support/text.hpp"
+#include "toolchain/installation.hpp"
 
 namespace warplab {
 namespace {
@@ -26,6 +28,7 @@ struct RunRequest {
   std::vector<std::string> linked_files;
   CompileOptions options;
   std::string backend;
+  std::string card;
   std::string json_file;
   std::string html_file;
 };
@@ -70,7 +73,10 @@ std::vector<fs::path> source_files(const RunRequest& request) {
 int run_standalone(const RunRequest& request) {
   const Backend backend = choose_backend(request.backend);
   const std::vector<fs::path> files = source_files(request);
-  const Program program(files, backend, request.options);
+  const CardModel card = request.card.empty() ? card_model_of(installation().course_root)
+                                              : load_card_model(request.card, "");
+  Program program(files, backend, request.options);
+  program.card_model = card.text;
   fmt::print(stderr, "{}", program.messages());
 
   ProgramRun run{.trace = {.unsupported = program.unsupported()}};
@@ -107,6 +113,8 @@ Subcommand run_command() {
             .target = &request->options.standard,
             .choices = {"c++11", "c++14", "c++17", "c++20"}},
            backend_option(&request->backend),
+           {"--card", "Estimate times for h200, h100, or a file from `warplab calibrate`",
+            &request->card},
            {"--link", "The same as another FILE", &request->linked_files},
            {"--json", "Also write findings and counts to this file", &request->json_file},
            {"--html", "Also write a page with pictures to this file", &request->html_file}},

@@ -46,12 +46,24 @@ struct Task {
   int max_points() const;
 };
 
+// The card that estimates are for.
+struct CardModel {
+  std::string text;  // empty for the emulator's own
+  fs::path file;     // empty for one that comes with Warplab
+};
+
+// `name` is "h200", "h100", or a file from `warplab calibrate`, whose path starts at `folder`.
+CardModel load_card_model(const std::string& name, const fs::path& folder);
+// The one that a course names.
+CardModel card_model_of(const fs::path& course_root);
+
 struct Lab {
   std::string name;  // the folder's: "05_reduction"
   std::string title;
   fs::path folder;
   std::vector<Task> tasks;
   int architecture = 80;  // the course's: code compiles if it does for this compute capability
+  CardModel card;         // likewise
 
   std::string topic() const { return name.substr(name.find('_') + 1); }
   std::string interface_name() const { return topic() + ".cuh"; }

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "course/course.hpp"
+#include "estimate/card.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
@@ -175,7 +176,17 @@ toml::table parse_file(const fs::path& path) {
 void read_course_file(const fs::path& path, Lab& lab) {
   if (!fs::exists(path)) return;
   const toml::table file = parse_file(path);
-  allow_only(file, {"architecture"});
+  allow_only(file, {"architecture", "card"});
+  if (const toml::node* card = file.get("card")) {
+    const std::string name = text_of(*card);
+    if (name.contains('/'))
+      refuse(card->source(), "the card's file must lie beside this one, so that handouts have it");
+    try {
+      lab.card = load_card_model(name, path.parent_path());
+    } catch (const std::invalid_argument& error) {
+      refuse(card->source(), error.what());
+    }
+  }
   if (const toml::node* architecture = file.get("architecture")) {
     lab.architecture = architecture->value_or(0);
     if (lab.architecture != 75 && lab.architecture != 80) {
@@ -186,6 +197,25 @@ void read_course_file(const fs::path& path, Lab& lab) {
 }
 
 }  // namespace
+
+CardModel load_card_model(const std::string& name, const fs::path& folder) {
+  if (const std::string_view text = estimate::shipped_card(lowercase(name)); !text.empty())
+    return {std::string(text)};
+  const fs::path file = folder / name;
+  if (!fs::is_regular_file(file)) {
+    throw std::invalid_argument("there is no card '" + name +
+                                "'. Name h200, h100, or a file that `warplab calibrate` wrote");
+  }
+  CardModel model{from_utf16(read_file(file)), file};
+  estimate::parse_card(model.text, file.string());
+  return model;
+}
+
+CardModel card_model_of(const fs::path& course_root) {
+  Lab any;
+  read_course_file(course_root / "labs/course.toml", any);
+  return any.card;
+}
 
 Lab load_lab(const fs::path& folder) {
   const fs::path path = folder / "lab.toml";

@@ -1,6 +1,7 @@
 #include "grading/attribution.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/files.hpp"
 #include "trace/fields.hpp"
@@ -25,7 +26,6 @@ bool is_source(const std::string& name, const TaskResult& result) {
 
 void record_counts(Trace trace, TaskResult& result) {
   for (KernelRun& kernel : trace.kernels) {
-    kernel.launched_at.file = name_in_lab(kernel.launched_at.file, result);
     for (LineCounts& line : kernel.lines) {
       line.file = name_in_lab(line.file, result);
       const auto same = std::find_if(
@@ -38,7 +38,6 @@ void record_counts(Trace trace, TaskResult& result) {
       }
     }
   }
-  result.advice = advise(trace);
 }
 
 }  // namespace
@@ -51,6 +50,26 @@ SourceLine place_of(const Unsupported& lack, const TaskResult& result) {
     return {source.path, static_cast<int>(std::count(&source.text[0], &source.text[at], '\n')) + 1};
   }
   return {};
+}
+
+void explain_speed(const std::vector<Timing>& estimated, Speed& speed, TaskResult& result) {
+  for (Timing& timing : speed.workloads) {
+    const auto same = std::ranges::find(estimated, timing.name, &Timing::name);
+    if (timing.estimate.card.empty() && same != estimated.end()) {
+      timing.estimate = same->estimate;
+      timing.advice = same->advice;
+    }
+    for (TimeShare& share : timing.estimate.shares) share.file = name_in_lab(share.file, result);
+    const auto is_missed = [&](const TierResult& tier) {
+      return tier.workload == timing.name && !tier.reached;
+    };
+    for (Advice& piece : std::exchange(timing.advice, {})) {
+      piece.file = name_in_lab(piece.file, result);
+      if (std::ranges::any_of(speed.tiers, is_missed) &&
+          !std::ranges::contains(result.advice, piece.topic, &Advice::topic))
+        result.advice.push_back(std::move(piece));
+    }
+  }
 }
 
 void record_verdict(const Verdict& verdict, TaskResult& result) {

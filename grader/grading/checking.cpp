@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <thread>
 
+#include "estimate/card.hpp"
 #include "support/descriptor.hpp"
 #include "toolchain/installation.hpp"
 #include "trace/stream.hpp"
@@ -46,6 +47,7 @@ Command worker_command(const CheckRun& run, const std::string& card_uuid) {
     command.environment[kHostProgramVariable] = host;
     command.environment["ASAN_OPTIONS"] = "";  // as it does this
     command.environment[kTraceFdVariable] = std::to_string(kTraceDescriptor);
+    command.environment[estimate::kCardVariable] = run.card_model;
     if (run.emulator_threads > 0) {
       command.environment["WARPLAB_EMULATOR_THREADS"] = std::to_string(run.emulator_threads);
     }

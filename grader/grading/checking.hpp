@@ -16,6 +16,7 @@ struct CheckRun {
   bool checks_host_code = false;  // the modules were compiled with kCheckHostCode
   std::vector<fs::path> kernels;  // the grader's own
   std::vector<Card> cards;        // any one of them will do; none for the emulator
+  std::string card_model;         // that the emulator stands for; empty for its own
   Confinement confine;
   std::uint64_t seed = 0;
   int call_seconds = 0;

@@ -113,6 +113,7 @@ CheckRun Grader::State::check_run(const Selection& selection, const TaskResult& 
   const Task& task = *selection.task;
   CheckRun run{.task = task.name,
                .kernels = kernels_for(*selection.lab),
+               .card_model = selection.lab->card.text,
                .confine = options.confine,
                .seed = options.seed,
                .call_seconds = options.call_seconds,
@@ -237,9 +238,9 @@ void Grader::State::check(const Selection& selection, const ModuleMaker& make, T
 
   result.correct = result.cases_failed == 0;
   result.status = result.correct ? Status::kPassed : Status::kFailed;
-  if (task.tiers.empty()) result.advice.clear();
   if (result.correct && !task.tiers.empty()) {
     result.speed = score_speed(task, timings, basis);
+    explain_speed(emulated.timings, *result.speed, result);
     result.speed_points = points_for(*result.speed);
   }
   result.points = result.speed_points;

@@ -13,7 +13,6 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Status, {{Status::kUngraded, "ungraded"},
                                       {Status::kMissing, "missing"},
                                       {Status::kCompileError, "compile-error"},
                                       {Status::kNotAllowed, "not-allowed"}})
-WARPLAB_JSON(Advice, topic, file, line, message)
 WARPLAB_JSON(SourceFile, path, sha256, text)
 WARPLAB_JSON(TierResult, workload, rule, seconds, points, reached)
 WARPLAB_JSON(Speed, basis, speedup, tier, workloads, tiers)

@@ -126,7 +126,7 @@ void Device::gather_findings() {
   verdict_.unsupported.insert(verdict_.unsupported.end(), more.unsupported.begin(),
                               more.unsupported.end());
   printed_ += session_.take_output();
-  if (!more.kernels.empty()) trace_ = std::move(more);
+  if (!more.kernels.empty() || !more.estimate.card.empty()) trace_ = std::move(more);
 }
 
 void Device::stop_at_findings() {

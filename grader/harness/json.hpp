@@ -21,9 +21,10 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 
 namespace warplab {
 
+WARPLAB_JSON(Advice, topic, file, line, message)
 WARPLAB_JSON(Failure, test, topic, message)
 WARPLAB_JSON(Timing, name, description, limit_name, seconds, baseline_seconds, limit_seconds,
-             spread, rounds)
+             spread, rounds, estimate, advice)
 WARPLAB_JSON(Chart::Series, name, values)
 WARPLAB_JSON(Chart, x_label, y_label, x, series)
 WARPLAB_JSON(PointerGraph::Node, label, place, parent, field)

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "trace/trace.hpp"
+#include "trace/advice.hpp"
 
 namespace warplab {
 
@@ -27,6 +27,8 @@ struct Timing {
   double limit_seconds = 0;
   double spread = 0;  // median absolute deviation over the median; 0 for an estimate
   int rounds = 0;     // 0 for an estimate
+  Estimate estimate;  // says what limits it, also where it was measured
+  std::vector<Advice> advice;
 
   double speedup() const { return baseline_seconds / seconds; }
   double share() const { return limit_seconds / seconds; }

@@ -37,6 +37,14 @@ thread_local int turns_taken = 0;
 thread_local bool is_in_host_function = false;
 thread_local bool is_in_graph_node = false;
 
+thread_local double last_return = 0;
+
+double seconds_of_this_thread() {
+  timespec used{};
+  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return static_cast<double>(used.tv_sec) + 1e-9 * static_cast<double>(used.tv_nsec);
+}
+
 std::span<std::byte> bytes_in(Range range) {
   return {reinterpret_cast<std::byte*>(range.begin), range.size};
 }
@@ -136,11 +144,13 @@ ToProgram obey(Connection& from) {
 }  // namespace
 
 thread_local cudaError_t last_error = cudaSuccess;
+thread_local double seconds_worked = 0;
 
 Stack capture_stack() {
   Stack stack;
   // Unwinding would count as the program's own time.
   if (!client().connection.spins) return stack;
+  seconds_worked = last_return != 0 ? seconds_of_this_thread() - last_return : 0;
   stack.reserve(kMostFrames);
   _Unwind_Backtrace(
       [](_Unwind_Context* frame, void* context) {
@@ -171,6 +181,7 @@ bool Turn::is_possible() { return !is_forked && !is_in_graph_node; }
 
 void Turn::await_return() {
   if (obey(connection) != ToProgram::kReturn) give_up(connection);
+  if (connection.spins) last_return = seconds_of_this_thread();
 }
 
 void start_host_function(std::function<void()> function) {

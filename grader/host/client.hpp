@@ -11,6 +11,8 @@ namespace warplab::host {
 extern thread_local cudaError_t last_error;
 
 Stack capture_stack();
+// By this thread, from its last question until it captured the stack.
+extern thread_local double seconds_worked;
 
 // While it lives, this thread has the connection to itself.
 class Turn {
@@ -37,7 +39,7 @@ void tell(FromProgram question, const Values&... values) {
   if (!Turn::is_possible()) return;
   const Stack stack = capture_stack();
   Turn turn;
-  turn.connection.put(question, stack, values...);
+  turn.connection.put(question, stack, seconds_worked, values...);
   turn.await_return();
 }
 
@@ -67,7 +69,7 @@ struct Sent<Number, Result(Parameters...)> {
       await_host_function(kFunctionNames[Number].ends_with("Synchronize"));
       const Stack stack = capture_stack();
       Turn turn;
-      turn.connection.put(FromProgram::kCall, stack, Number);
+      turn.connection.put(FromProgram::kCall, stack, seconds_worked, Number);
       std::apply([&](auto&... each) { (each.send(turn.connection), ...); }, arguments);
       turn.await_return();
       answer = turn.connection.get<Answer>();

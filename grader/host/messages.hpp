@@ -21,7 +21,8 @@ enum class FromProgram : std::uint8_t {
   kNothing,  // the program has gone
   kDone,  // when ready; after ToProgram::kLoad, with an error text; after kCall, with a CallOutcome
   kImage,  // an Image, and its path
-  // The others start with a Stack, and end with ToProgram::kReturn.
+  // The others start with a Stack and the seconds worked since the last one, and end with
+  // ToProgram::kReturn.
   kCall,    // the function's number, and its arguments -> the result, and what they point to
   kLaunch,  // a Launch, and the bytes of its arguments -> a status
   kParameterSizes,  // a kernel -> a vector of sizes

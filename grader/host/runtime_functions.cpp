@@ -54,7 +54,7 @@ const std::vector<std::uint32_t>& parameter_sizes(const void* kernel) {
   Turn turn;
   const auto [entry, is_new] = known.try_emplace(kernel);
   if (is_new) {
-    turn.connection.put(FromProgram::kParameterSizes, Stack(), kernel);
+    turn.connection.put(FromProgram::kParameterSizes, Stack(), 0.0, kernel);
     turn.await_return();
     entry->second = turn.connection.get<std::vector<std::uint32_t>>();
   }
@@ -70,7 +70,7 @@ cudaError_t launch_kernel(const Launch& launch, void** arguments) {
   }
   await_host_function(false);
   Turn turn;
-  turn.connection.put(FromProgram::kLaunch, stack, launch, bytes);
+  turn.connection.put(FromProgram::kLaunch, stack, seconds_worked, launch, bytes);
   turn.await_return();
   return noted(turn.connection.get<cudaError_t>());
 }

@@ -7,6 +7,7 @@
 
 #include "reports/html.hpp"
 #include "reports/terminal.hpp"
+#include "reports/time_pictures.hpp"
 #include "reports/wording.hpp"
 
 namespace warplab {
@@ -50,6 +51,11 @@ std::string ladder_html(const Timing& timing, const Speed& speed) {
   if (timing.rounds > 0) {
     html += fmt::format("<p class=\"dim\">The median of {} rounds, with a spread of {:.1f}%.</p>\n",
                         timing.rounds, 100 * timing.spread);
+  }
+  if (const Estimate& estimate = timing.estimate; !estimate.shares.empty()) {
+    html += fmt::format("<h3>What the time goes on, as estimated for an {}</h3>\n{}{}",
+                        escape_html(estimate.card), limits_html(estimate.shares),
+                        timeline_html(estimate));
   }
   return html;
 }

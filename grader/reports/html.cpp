@@ -53,6 +53,8 @@ svg .cell { fill: var(--panel); stroke: var(--dim); stroke-width: .6; }
 svg .wasted { fill: var(--bad-wash); stroke: var(--bad); stroke-width: .8; }
 svg .used { fill: var(--accent); } svg .extra { fill: var(--bad); }
 svg .wire { stroke: var(--accent); stroke-width: .8; fill: none; } svg .wire.bad { stroke: var(--bad); stroke-width: 1.5; }
+svg .work { fill: var(--accent); fill-opacity: .25; stroke: var(--accent); stroke-width: .6; }
+svg .transfer { fill: var(--warn-wash); stroke: var(--warn); stroke-width: .6; }
 svg .grid { stroke: var(--rule); }
 svg .series { stroke: currentColor; fill: currentColor; stroke-width: 2; }
 svg .series text { fill: currentColor; stroke: none; }

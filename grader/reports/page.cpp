@@ -9,15 +9,18 @@
 #include "reports/html.hpp"
 #include "reports/listing.hpp"
 #include "reports/terminal.hpp"
+#include "reports/time_pictures.hpp"
 #include "reports/warp_picture.hpp"
 #include "reports/wording.hpp"
 #include "support/text.hpp"
 #include "trace/fields.hpp"
+#include "trace/limits.hpp"
 
 namespace warplab {
 namespace {
 
 constexpr std::size_t kFailuresInFull = 3;
+constexpr std::size_t kLongestKernelName = 120;
 constexpr std::size_t kLongestMessage = 8000;
 
 std::string verdict_html(const TaskResult& result) {
@@ -96,30 +99,37 @@ std::string task_html(const TaskResult& result) {
   return html + listing_html(result.sources, problems, result.advice, result.lines);
 }
 
-std::string kernels_html(const std::vector<KernelRun>& kernels) {
-  std::map<std::string, std::pair<std::uint64_t, Counts>> totals;
-  for (const KernelRun& kernel : kernels) {
-    auto& [launches, counts] = totals[kernel.name];
-    ++launches;
-    accumulate(counts, kernel.counts);
-  }
+std::string kernels_html(const std::vector<KernelTotal>& totals) {
   if (totals.empty()) return "";
   std::string html = "<h3>Kernels</h3>\n<table><tr><th>Kernel";
   for (const char* heading : {"Launches", "Load requests", "Load sectors", "Store requests",
                               "Store sectors", "Bank conflicts"}) {
     html += fmt::format("<th class=\"number\">{}", heading);
   }
-  for (const auto& [name, total] : totals) {
-    const Counts& counts = total.second;
-    html += "\n<tr><td><code>" + escape_html(shortened(name, 120)) + "</code>";
+  for (const KernelTotal& total : totals) {
+    const Counts& counts = total.counts;
+    html += "\n<tr><td><code>" + escape_html(shortened(total.name, kLongestKernelName)) + "</code>";
     for (const std::uint64_t count :
-         {total.first, counts.global_load_requests, counts.global_load_sectors,
+         {total.launches, counts.global_load_requests, counts.global_load_sectors,
           counts.global_store_requests, counts.global_store_sectors,
           counts.shared_load_conflicts + counts.shared_store_conflicts}) {
       html += "<td class=\"number\">" + with_commas(count);
     }
   }
   return html + "</table>\n";
+}
+
+std::string times_html(const Estimate& estimate, const std::vector<KernelTotal>& totals) {
+  if (estimate.card.empty() || totals.empty()) return "";
+  std::string html = fmt::format("<h3>Times, as estimated for an {}</h3>\n{}",
+                                 escape_html(estimate.card), timeline_html(estimate));
+  for (const KernelTotal& total : totals) {
+    html += fmt::format("<p><code>{}</code>: {} in {}</p>\n{}",
+                        escape_html(shortened(total.name, kLongestKernelName)),
+                        duration_text(total.estimated_seconds), counted(total.launches, "run"),
+                        limits_html(total.shares));
+  }
+  return html;
 }
 
 }  // namespace
@@ -172,8 +182,9 @@ std::string trace_page(const Trace& trace, const fs::path& program) {
   const std::string summary = fmt::format(
       "<p><b class=\"{}\">{}</b> in {} on the emulator.</p>\n", problems.empty() ? "good" : "bad",
       counted(problems.size(), "finding"), counted(trace.kernels.size(), "kernel run"));
+  const std::vector<KernelTotal> totals = totals_by_kernel(trace);
   return html_page(program.filename().string(),
-                   summary + kernels_html(trace.kernels) +
+                   summary + kernels_html(totals) + times_html(trace.estimate, totals) +
                        listing_html(sources, problems, advise(trace), lines) +
                        warp_pictures_html(lines, sources));
 }

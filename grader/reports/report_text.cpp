@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t kProblemsShown = 2;
 constexpr std::size_t kAdviceShown = 2;
+constexpr std::size_t kLimitsShown = 3;
 constexpr std::size_t kNamesShown = 3;
 constexpr std::size_t kMessageLines = 9;
 constexpr std::size_t kLongestLine = 300;
@@ -91,6 +92,10 @@ std::string speed_text(const Speed& speed, const TextStyle& style) {
   std::string text;
   for (const Timing& timing : speed.workloads) {
     text += printable(timing_text(timing, speed)) + "\n";
+    if (const Estimate& estimate = timing.estimate; !estimate.shares.empty()) {
+      text += fmt::format("  Limited by {}, as estimated for an {}\n",
+                          limits_text(estimate.shares, kLimitsShown), printable(estimate.card));
+    }
     for (const TierResult& tier : speed.tiers) {
       if (tier.reached || !is_tier_of(tier, timing, speed)) continue;
       text += fmt::format("  {} {}, which is {} or less, for {}\n",

@@ -9,6 +9,7 @@
 #include "reports/compile_errors.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
+#include "trace/limits.hpp"
 
 namespace warplab {
 
@@ -69,6 +70,20 @@ std::string speedup_text(double speedup, const Speed& speed) {
                                       : 2,
                       tier_bounds(speed)) +
          "×";
+}
+
+std::string limits_text(std::span<const TimeShare> shares, std::size_t most) {
+  constexpr double kSmallestShare = 0.05;
+  double total = 0;
+  for (const TimeShare& share : shares) total += share.seconds;
+  std::vector<std::string> parts;
+  for (const TimeShare& share : by_topic(shares)) {
+    if (parts.size() == most || share.seconds < kSmallestShare * total) break;
+    parts.push_back(fmt::format("{} {:.0f}%{}", words_for(share.topic).name,
+                                100 * share.seconds / total,
+                                share.line > 0 ? fmt::format(" (line {})", share.line) : ""));
+  }
+  return join(parts, ", ");
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,9 @@ std::string duration_text(double seconds);  // "287 µs"
 std::string duration_text(double seconds, const Timing& timing, const Speed& speed);
 // "2.4×". It never shows a tier as reached that is not, or the other way round.
 std::string speedup_text(double speedup, const Speed& speed = {});
+// "memory bandwidth 60% (line 9), too few loads in flight 38% (line 9)"
+std::string limits_text(std::span<const TimeShare> shares, std::size_t most);
+
 std::string counted(std::uint64_t count, std::string_view noun);  // "1 case", "3 cases"
 
 std::string score_text(const TaskResult& result);    // "30/70"

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "estimate/card.hpp"
+#include "estimate/machine_code.hpp"
 #include "standalone/missing_functions.hpp"
 #include "support/descriptor.hpp"
 #include "support/interrupt.hpp"
@@ -114,7 +116,9 @@ Command Program::command(const std::vector<std::string>& arguments) const {
   Command command;
   if (!backend_.is_gpu())
     command = {{installation().worker, installation().emulator_library, "--"},
-               {{"ASAN_OPTIONS", ""}}};
+               {{"ASAN_OPTIONS", ""},
+                {estimate::kCardVariable, card_model},
+                {estimate::kAssemblyCacheVariable, default_cache_folder() / "assembled"}}};
   command.arguments.push_back(executable());
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   return command;

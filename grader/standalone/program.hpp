@@ -34,6 +34,8 @@ class Program {
   // The program shares our input and errors, and our output unless that is captured.
   ProgramRun run(const std::vector<std::string>& arguments, bool capture_output = false) const;
 
+  std::string card_model;  // that the emulator stands for; empty for its own
+
  private:
   fs::path executable() const { return folder_.path() / name_; }
   // Empty when a file does not compile.

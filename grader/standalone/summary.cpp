@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "harness/json.hpp"
 #include "reports/findings_text.hpp"
 #include "reports/wording.hpp"
 #include "support/text.hpp"
+#include "trace/limits.hpp"
 
 namespace warplab {
 namespace {
@@ -16,37 +16,40 @@ namespace {
 constexpr std::size_t kMostAdvice = 5;
 constexpr std::size_t kLongestKernelName = 32;
 
-struct KernelTotal {
-  std::string name;
-  std::uint64_t launches = 0;
-  Counts counts;
-};
-
-// One call into Thrust launches several kernels, with names of a thousand characters.
-std::string row_name(const KernelRun& kernel) {
-  if (!is_library_kernel(kernel.name)) return printable(shortened(kernel.name, kLongestKernelName));
-  return fmt::format("Thrust or CUB, line {}", kernel.launched_at.line);
-}
-
-std::vector<KernelTotal> totals_by_kernel(const Trace& trace) {
-  std::vector<KernelTotal> totals;
-  std::map<std::string, std::size_t> position;
-  for (const KernelRun& kernel : trace.kernels) {
-    const auto [entry, is_new] = position.try_emplace(row_name(kernel), totals.size());
-    if (is_new) totals.push_back({entry->first});
-    totals[entry->second].launches += 1;
-    accumulate(totals[entry->second].counts, kernel.counts);
-  }
+std::vector<KernelTotal> rows_of(const Trace& trace) {
+  std::vector<KernelTotal> totals = totals_by_kernel(trace);
+  for (KernelTotal& total : totals)
+    total.name = printable(shortened(total.name, kLongestKernelName));
   return totals;
 }
 
-std::string counts_table(const Trace& trace, const TextStyle& style) {
-  const std::vector<KernelTotal> totals = totals_by_kernel(trace);
-  if (totals.empty()) return "";
+std::size_t width_of_names(const std::vector<KernelTotal>& totals) {
   std::size_t width = 6;
-  for (const KernelTotal& total : totals) {
-    width = std::max(width, total.name.size());
-  }
+  for (const KernelTotal& total : totals) width = std::max(width, total.name.size());
+  return width;
+}
+
+std::string times_table(const Trace& trace, const TextStyle& style) {
+  const std::vector<KernelTotal> totals = rows_of(trace);
+  if (totals.empty() || trace.estimate.card.empty()) return "";
+  const auto row = [width = width_of_names(totals)](const auto&... cells) {
+    return fmt::format("{1:<{0}} {2:>12}  {3}\n", width, cells...);
+  };
+  std::string text = fmt::format(
+      "These times, and those from events and clock64, are estimates for an {}.\nTimers of the "
+      "host measure this machine.\n",
+      printable(trace.estimate.card));
+  text += style.paint(Ink::kDim, row("kernel", "a launch", "limited by"));
+  for (const KernelTotal& total : totals)
+    text += row(total.name, duration_text(total.estimated_seconds / total.launches),
+                limits_text(total.shares, 2));
+  return text;
+}
+
+std::string counts_table(const Trace& trace, const TextStyle& style) {
+  const std::vector<KernelTotal> totals = rows_of(trace);
+  if (totals.empty()) return "";
+  const std::size_t width = width_of_names(totals);
   const auto row = [&](const auto&... cells) {
     return fmt::format("{1:<{0}} {2:>8} {3:>11} {4:>11} {5:>11} {6:>11} {7:>10} {8:>10}\n", width,
                        cells...);
@@ -56,8 +59,9 @@ std::string counts_table(const Trace& trace, const TextStyle& style) {
                                          "global loads", "global stores", "bank conflicts") +
                                  row("kernel", "launches", "requests", "sectors", "requests",
                                      "sectors", "loads", "stores"));
-  for (const auto& [name, launches, counts] : totals) {
-    text += row(name, with_commas(launches), with_commas(counts.global_load_requests),
+  for (const KernelTotal& total : totals) {
+    const Counts& counts = total.counts;
+    text += row(total.name, with_commas(total.launches), with_commas(counts.global_load_requests),
                 with_commas(counts.global_load_sectors), with_commas(counts.global_store_requests),
                 with_commas(counts.global_store_sectors), with_commas(counts.shared_load_conflicts),
                 with_commas(counts.shared_store_conflicts));
@@ -89,7 +93,7 @@ std::string leak_note(const std::vector<Finding>& leaks, const TextStyle& style)
 std::string trace_summary(const Trace& trace, const TextStyle& style) {
   std::string text;
   // The counts of a program that was cut short would mislead.
-  if (trace.unsupported.empty()) text = counts_table(trace, style);
+  if (trace.unsupported.empty()) text = counts_table(trace, style) + times_table(trace, style);
   if (trace.unsupported.empty() && trace.findings.empty()) {
     std::vector<Advice> advice = advise(trace);
     advice.resize(std::min(advice.size(), kMostAdvice));
@@ -112,6 +116,7 @@ std::string run_json(const ProgramRun& run, const std::vector<Finding>& leaks,
                         {"interrupted", run.was_interrupted},
                         {"unsupported", run.trace.unsupported},
                         {"api", run.trace.api},
+                        {"estimate", run.trace.estimate},
                         {"advice", nlohmann::json::array()},
                         {"lines", nlohmann::json::array()}};
   for (const Advice& piece : advise(run.trace)) {
@@ -134,7 +139,9 @@ std::string run_json(const ProgramRun& run, const std::vector<Finding>& leaks,
                                 {"block", kernel.block},
                                 {"file", kernel.launched_at.file},
                                 {"line", kernel.launched_at.line},
-                                {"seconds", kernel.seconds}};
+                                {"seconds", kernel.seconds},
+                                {"estimated_seconds", kernel.estimated_seconds},
+                                {"limited_by", limited_by(kernel.shares)}};
     text += &kernel == run.trace.kernels.data() ? "\n  " : ",\n  ";
     text += json_text(launch);
     text.pop_back();

@@ -4,27 +4,25 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "trace/fields.hpp"
+#include "trace/limits.hpp"
 
 namespace warplab {
 namespace {
 
 constexpr int kWarpLanes = 32;
-constexpr double kMultiprocessors = 132;  // an H100, the card the course's figures come from
 
-// What one needless event costs a multiprocessor, in cycles.
-constexpr double kSectorCycles = 2.5;
-constexpr double kContendedAtomicCycles = 2 * kMultiprocessors;  // the whole card waits its turn
-constexpr double kDivergenceCycles = 4;
-constexpr double kBarrierCycles = 4;
-constexpr double kHostCallCycles = 5000 * kMultiprocessors;
+// Smaller parts of a time are not worth advice.
+constexpr double kLeastShareOfACall = 0.08;
+constexpr double kLeastShareOfAKernel = 0.3;
+constexpr double kShortestKernelSeconds = 10e-6;
 
 // Below these, a count is normal for good code.
 constexpr std::uint64_t kManyHostCalls = 100;
 constexpr std::uint64_t kManyAtomics = 1024;
-constexpr std::uint64_t kLongWarpInstructions = 2000;
 
 double per(std::uint64_t count, std::uint64_t of) {
   return of == 0 ? 0 : static_cast<double>(count) / static_cast<double>(of);
@@ -32,10 +30,6 @@ double per(std::uint64_t count, std::uint64_t of) {
 
 std::string rounded(double number) {
   return number >= 10 ? fmt::format("{:.0f}", number) : fmt::format("{:.2g}", number);
-}
-
-std::uint64_t volume(const std::array<std::uint32_t, 3>& shape) {
-  return std::uint64_t{shape[0]} * shape[1] * shape[2];
 }
 
 // The commonest distance in bytes between the addresses of adjacent lanes.
@@ -74,7 +68,6 @@ class Adviser {
 
   void look_at_launch(const KernelRun& kernel) {
     where_ = kernel.launched_at;
-    launch_size(kernel);
     partial_warps(kernel);
     hot_address(kernel);
     barriers(kernel);
@@ -85,13 +78,13 @@ class Adviser {
     const std::uint64_t bytes = api.bytes_to_device + api.bytes_to_host + api.bytes_on_device;
     where_ = {};
     if (api.allocations >= kManyHostCalls) {
-      add("allocations", kHostCallCycles * api.allocations,
+      add("allocations", api.allocations,
           fmt::format("{} allocations of {} bytes on average; each takes microseconds, so allocate "
                       "one block and divide it",
                       api.allocations, api.allocated_bytes / api.allocations));
     }
     if (api.copies >= kManyHostCalls && bytes / api.copies < 65536) {
-      add("copies", kHostCallCycles * api.copies,
+      add("copies", api.copies,
           fmt::format("{} copies of {} bytes on average; a small copy costs as much as one of "
                       "about 64 KiB, so pack the data and copy once",
                       api.copies, bytes / api.copies));
@@ -100,20 +93,21 @@ class Adviser {
   }
 
   std::vector<Advice> worst_first() const {
-    std::vector<Advice> all;
-    all.reserve(advice_.size());
-    for (const auto& entry : advice_) all.push_back(entry.second);
-    std::stable_sort(all.begin(), all.end(), [](const Advice& a, const Advice& b) {
-      return a.wasted_cycles > b.wasted_cycles;
-    });
-    return all;
+    std::vector counted(std::from_range, advice_ | std::views::values);
+    std::ranges::stable_sort(counted, std::greater{}, &Counted::waste);
+    return {std::from_range, counted | std::views::transform(&Counted::advice)};
   }
 
  private:
+  struct Counted {
+    Advice advice;
+    double waste = 0;  // needless events
+  };
+
   // Repeats add up; the words are those of the first.
-  void add(Topic topic, double cycles, std::string message) {
-    const Advice fresh{topic, where_.file, where_.line, std::move(message)};
-    advice_.try_emplace({topic, where_}, fresh).first->second.wasted_cycles += cycles;
+  void add(Topic topic, double waste, std::string message) {
+    const Counted fresh{{topic, where_.file, where_.line, std::move(message)}};
+    advice_.try_emplace({topic, where_}, fresh).first->second.waste += waste;
   }
 
   void coalescing(const LineCounts& line) {
@@ -125,7 +119,7 @@ class Adviser {
     // A line's good loads would hide how bad its stores are, or the other way round.
     const double worse = std::max(per(counts.global_load_sectors, counts.global_load_requests),
                                   per(counts.global_store_sectors, counts.global_store_requests));
-    add("coalescing", kSectorCycles * (sectors - ideal),
+    add("coalescing", sectors - ideal,
         fmt::format("{} sectors a request where {} would do{}", rounded(worse),
                     rounded(per(ideal, requests)), spacing(line, "global")));
   }
@@ -145,7 +139,7 @@ class Adviser {
   void constant_replays(const Counts& counts) {
     const double replays = per(counts.constant_replays, counts.constant_requests);
     if (replays < 1) return;
-    add("constant", 2.0 * counts.constant_replays,
+    add("constant", counts.constant_replays,
         fmt::format("a warp reads {} different constant addresses, one after another; constant "
                     "memory is fast only when all threads read the same one",
                     rounded(1 + replays)));
@@ -155,7 +149,7 @@ class Adviser {
   void divergence(const Counts& counts) {
     const double share = per(counts.divergent_branches, counts.branches);
     if (share <= 0.5 || counts.divergent_branches < 64) return;
-    add("divergence", kDivergenceCycles * counts.divergent_branches,
+    add("divergence", counts.divergent_branches,
         fmt::format("{:.0f}% of the branches here split their warp, which then runs both sides; "
                     "let neighbouring threads take the same side",
                     100 * share));
@@ -164,21 +158,10 @@ class Adviser {
   void shared_atomics(const Counts& counts) {
     const double repeats = per(counts.atomic_conflicts, counts.shared_atomic_requests);
     if (repeats < 8 || counts.atomic_conflicts < kManyAtomics) return;
-    add("atomics", 2.0 * counts.atomic_conflicts,
+    add("atomics", counts.atomic_conflicts,
         fmt::format("{} threads of a warp wait for another's atomic on the same address; combine "
                     "the warp's values first",
                     rounded(repeats)));
-  }
-
-  void launch_size(const KernelRun& kernel) {
-    const std::uint64_t blocks = volume(kernel.grid);
-    const std::uint64_t warps = blocks * ((volume(kernel.block) + kWarpLanes - 1) / kWarpLanes);
-    const double work = per(kernel.counts.instructions, warps);
-    if (blocks >= kMultiprocessors || work < kLongWarpInstructions) return;
-    add("launch-size", work * (kMultiprocessors - blocks),
-        fmt::format("{} x {} threads leave most of a card with {} multiprocessors idle while each "
-                    "warp runs {:.0f} instructions; size the grid from the data",
-                    blocks, volume(kernel.block), kMultiprocessors, work));
   }
 
   void partial_warps(const KernelRun& kernel) {
@@ -195,7 +178,7 @@ class Adviser {
   void hot_address(const KernelRun& kernel) {
     if (kernel.hottest_atomic < std::max(kManyAtomics, 4 * volume(kernel.grid))) return;
     point_at_busiest(kernel, &Counts::global_atomic_requests);
-    add("atomics", kContendedAtomicCycles * kernel.hottest_atomic,
+    add("atomics", kernel.hottest_atomic,
         fmt::format("{} atomic operations hit one address and run one after another; combine "
                     "values within each block first",
                     kernel.hottest_atomic));
@@ -206,7 +189,7 @@ class Adviser {
     const std::uint64_t accesses = counts.global_load_requests + counts.global_store_requests;
     if (counts.barriers < 256 || per(counts.barriers, accesses) < 4) return;
     point_at_busiest(kernel, &Counts::barriers);
-    add("barriers", kBarrierCycles * counts.barriers,
+    add("barriers", counts.barriers,
         fmt::format("{} barriers for each global memory request; give each thread more elements, "
                     "and use shuffles within a warp",
                     rounded(per(counts.barriers, accesses))));
@@ -220,7 +203,7 @@ class Adviser {
     for (const auto& [line, count] : launches) {
       if (count < kManyHostCalls) continue;
       where_ = line;
-      add("launches", kHostCallCycles * count,
+      add("launches", count,
           fmt::format("{} launches, each with less work than a launch costs; do more in each",
                       count));
     }
@@ -235,8 +218,63 @@ class Adviser {
   }
 
   SourceLine where_;
-  std::map<std::pair<Topic, SourceLine>, Advice> advice_;
+  std::map<std::pair<Topic, SourceLine>, Counted> advice_;
 };
+
+std::vector<Advice> from_counts(const Trace& trace) {
+  Adviser adviser;
+  // How Thrust or CUB does its work is not the user's to change. Their functors' lines are.
+  std::set<SourceLine> library_calls;
+  for (const KernelRun& kernel : trace.kernels) {
+    if (is_library_kernel(kernel.name)) library_calls.insert(kernel.launched_at);
+  }
+  for (const auto& [where, line] : totals_by_line(trace)) {
+    if (!library_calls.contains(where)) adviser.look_at_line(line);
+  }
+  for (const KernelRun& kernel : trace.kernels) {
+    if (!kernel.lines.empty() && !is_library_kernel(kernel.name)) adviser.look_at_launch(kernel);
+  }
+  adviser.look_at_host(trace);
+  return adviser.worst_first();
+}
+
+// What keeps more warps off a multiprocessor.
+std::pair<Topic, std::string> cause_of_low_occupancy(const KernelRun& kernel) {
+  const std::uint64_t blocks = volume(kernel.grid);
+  const std::uint64_t threads = volume(kernel.block);
+  if (!kernel.fills_the_card) {
+    return {Topic("launch-size"),
+            fmt::format("{} x {} threads leave most of the card idle. Launch more "
+                        "blocks: size the grid from the data",
+                        blocks, threads)};
+  }
+  if (threads <= kWarpLanes)
+    return {Topic("block-size"),
+            "a multiprocessor holds only so many blocks, so give each 128 threads or more"};
+  return {Topic("occupancy"),
+          fmt::format("only {} warps fit on a multiprocessor. Use less shared memory for a block "
+                      "(now {} bytes) or fewer registers for a thread (now {})",
+                      kernel.resident_warps, kernel.shared_bytes, kernel.registers)};
+}
+
+// Advice from counts names the pattern behind a share, where it has found one.
+Advice from_share(const TimeShare& share, double whole_seconds, const KernelRun* kernel,
+                  std::span<const Advice> counted) {
+  const LimitWords& words = words_for(share.topic);
+  Advice advice{share.topic, share.file, share.line, std::string(words.remedy)};
+  if (share.topic == "occupancy" && kernel != nullptr)
+    std::tie(advice.topic, advice.message) = cause_of_low_occupancy(*kernel);
+  if (const auto known = std::ranges::find(counted, share.topic, &Advice::topic);
+      known != counted.end()) {
+    const bool has_remedy = share.topic != "coalescing" && share.topic != "bank-conflicts";
+    advice.message = has_remedy ? known->message
+                                : fmt::format("{}. To mend that, {}", known->message, words.remedy);
+    if (known->line != 0) std::tie(advice.file, advice.line) = std::tie(known->file, known->line);
+  }
+  advice.message = fmt::format("about {:.0f}% of the time goes on {}: {}",
+                               100 * share.seconds / whole_seconds, words.name, advice.message);
+  return advice;
+}
 
 }  // namespace
 
@@ -257,20 +295,47 @@ std::map<SourceLine, LineCounts> totals_by_line(const Trace& trace) {
 }
 
 std::vector<Advice> advise(const Trace& trace) {
-  Adviser adviser;
-  // How Thrust or CUB does its work is not the user's to change. Their functors' lines are.
-  std::set<SourceLine> library_calls;
-  for (const KernelRun& kernel : trace.kernels) {
-    if (is_library_kernel(kernel.name)) library_calls.insert(kernel.launched_at);
+  const std::vector<Advice> counted = from_counts(trace);
+  std::multimap<double, Advice, std::greater<>> timed;
+  for (const KernelTotal& kernel : totals_by_kernel(trace)) {
+    if (kernel.longest->estimated_seconds < kShortestKernelSeconds ||
+        is_library_kernel(kernel.longest->name))
+      continue;
+    for (const TimeShare& share : kernel.shares) {
+      // These are what good code is limited by too.
+      const bool is_normal = share.topic == "bandwidth" || share.topic == "instructions" ||
+                             share.topic == "launches" || share.topic == "copies";
+      if (is_normal || share.seconds < kLeastShareOfAKernel * kernel.estimated_seconds) continue;
+      timed.emplace(share.seconds, from_share(share, kernel.estimated_seconds, kernel.longest, {}));
+    }
   }
-  for (const auto& [where, line] : totals_by_line(trace)) {
-    if (!library_calls.contains(where)) adviser.look_at_line(line);
+  std::vector<Advice> all;
+  const auto add = [&](const Advice& piece) {
+    const auto is_same = [&](const Advice& other) {
+      return other.topic == piece.topic && other.file == piece.file && other.line == piece.line;
+    };
+    const auto known = std::ranges::find_if(counted, is_same);
+    if (std::ranges::none_of(all, is_same)) all.push_back(known != counted.end() ? *known : piece);
+  };
+  std::ranges::for_each(timed | std::views::values, add);
+  std::ranges::for_each(counted, add);
+  return all;
+}
+
+std::vector<Advice> advise_on_call(const Trace& trace) {
+  const std::vector<Advice> counted = from_counts(trace);
+  const auto longest = std::ranges::max_element(trace.kernels, {}, &KernelRun::estimated_seconds);
+  std::vector<Advice> all;
+  for (const TimeShare& share : by_topic(trace.estimate.shares)) {
+    // Every answer needs bandwidth and one launch.
+    if (share.topic == "bandwidth" ||
+        (share.topic == "launches" && trace.kernels.size() + trace.api.copies <= 1))
+      continue;
+    if (!all.empty() && share.seconds < kLeastShareOfACall * trace.estimate.seconds) break;
+    all.push_back(from_share(share, trace.estimate.seconds,
+                             longest != trace.kernels.end() ? &*longest : nullptr, counted));
   }
-  for (const KernelRun& kernel : trace.kernels) {
-    if (!kernel.lines.empty() && !is_library_kernel(kernel.name)) adviser.look_at_launch(kernel);
-  }
-  adviser.look_at_host(trace);
-  return adviser.worst_first();
+  return all;
 }
 
 }  // namespace warplab

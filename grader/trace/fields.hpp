@@ -36,7 +36,6 @@ void for_each_field(auto&& visit) {
   WARPLAB_FIELD(global_load_requests), WARPLAB_FIELD(global_load_sectors);
   WARPLAB_FIELD(global_store_requests), WARPLAB_FIELD(global_store_sectors);
   WARPLAB_FIELD(global_ideal_sectors), WARPLAB_FIELD(global_cache_lines);
-  WARPLAB_FIELD(global_load_waits);
   WARPLAB_FIELD(shared_load_requests), WARPLAB_FIELD(shared_load_conflicts);
   WARPLAB_FIELD(shared_store_requests), WARPLAB_FIELD(shared_store_conflicts);
   WARPLAB_FIELD(constant_requests), WARPLAB_FIELD(constant_replays), WARPLAB_FIELD(local_requests);
@@ -62,12 +61,29 @@ void for_each_field(auto&& visit) {
   WARPLAB_FIELD(buffer), WARPLAB_FIELD(offset);
 }
 
+template <std::same_as<TimeShare> T>
+void for_each_field(auto&& visit) {
+  WARPLAB_FIELD(topic), WARPLAB_FIELD(file), WARPLAB_FIELD(line), WARPLAB_FIELD(seconds);
+}
+
+template <std::same_as<Period> T>
+void for_each_field(auto&& visit) {
+  WARPLAB_FIELD(name), WARPLAB_FIELD(is_transfer), WARPLAB_FIELD(stream);
+  WARPLAB_FIELD(start), WARPLAB_FIELD(end);
+}
+
+template <std::same_as<Estimate> T>
+void for_each_field(auto&& visit) {
+  WARPLAB_FIELD(card), WARPLAB_FIELD(seconds), WARPLAB_FIELD(shares), WARPLAB_FIELD(periods);
+}
+
 template <std::same_as<KernelRun> T>
 void for_each_field(auto&& visit) {
   WARPLAB_FIELD(name), WARPLAB_FIELD(grid), WARPLAB_FIELD(block), WARPLAB_FIELD(shared_bytes);
   WARPLAB_FIELD(launched_at), WARPLAB_FIELD(seconds), WARPLAB_FIELD(counts);
   WARPLAB_FIELD(hottest_atomic), WARPLAB_FIELD(lines);
-  WARPLAB_FIELD(footprint_load_sectors), WARPLAB_FIELD(footprint_store_sectors);
+  WARPLAB_FIELD(estimated_seconds), WARPLAB_FIELD(shares);
+  WARPLAB_FIELD(registers), WARPLAB_FIELD(resident_warps), WARPLAB_FIELD(fills_the_card);
   WARPLAB_FIELD(moved_bytes), WARPLAB_FIELD(reach);
 }
 
@@ -81,6 +97,7 @@ void for_each_field(auto&& visit) {
 template <std::same_as<Trace> T>
 void for_each_field(auto&& visit) {
   WARPLAB_FIELD(findings), WARPLAB_FIELD(unsupported), WARPLAB_FIELD(kernels), WARPLAB_FIELD(api);
+  WARPLAB_FIELD(estimate);
 }
 
 #undef WARPLAB_FIELD

@@ -11,7 +11,7 @@
 namespace warplab {
 namespace {
 
-enum class EventTag : std::uint8_t { kFinding = 1, kUnsupported, kKernel, kApi };
+enum class EventTag : std::uint8_t { kFinding = 1, kUnsupported, kKernel, kApi, kEstimate };
 
 // Numbers are base-128 varints; arrays hold differences, which keeps lane addresses short.
 class EventWriter {
@@ -153,9 +153,14 @@ std::string encode_event(const ApiCounts& since_last_event) {
   return encode_tagged(EventTag::kApi, since_last_event);
 }
 
+std::string encode_event(const Estimate& estimate) {
+  return encode_tagged(EventTag::kEstimate, estimate);
+}
+
 Trace read_trace(std::string_view stream) {
   Trace trace;
   std::vector<ApiCounts> api_events;
+  std::vector<Estimate> estimates{1};
   EventReader reader(stream);
   while (reader.good()) {
     const auto tag = static_cast<EventTag>(reader.next<std::uint8_t>());
@@ -167,11 +172,14 @@ Trace read_trace(std::string_view stream) {
       append_if_whole(reader, trace.kernels);
     } else if (tag == EventTag::kApi) {
       append_if_whole(reader, api_events);
+    } else if (tag == EventTag::kEstimate) {
+      append_if_whole(reader, estimates);
     } else {
       break;
     }
   }
   for (const ApiCounts& counts : api_events) accumulate(trace.api, counts);
+  trace.estimate = std::move(estimates.back());
   keep_first_of_each(trace.findings, identity_of_finding);
   keep_first_of_each(trace.unsupported, [](const Unsupported& item) {
     return std::tuple(item.feature, item.file, item.line);

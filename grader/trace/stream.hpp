@@ -15,6 +15,7 @@ inline constexpr const char* kTraceFdVariable = "WARPLAB_TRACE_FD";
 std::string encode_event(const Finding& finding);
 std::string encode_event(const Unsupported& unsupported);
 std::string encode_event(const KernelRun& kernel);
+std::string encode_event(const Estimate& estimate);
 std::string encode_event(const ApiCounts& since_last_event);
 
 // Safe on any bytes: stops at the first event that is cut or malformed. Findings of one kind at

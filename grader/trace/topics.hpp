@@ -18,9 +18,10 @@ inline constexpr auto kTopicNames = std::to_array<std::string_view>({
     // Of failed cases.
     "crash", "cuda-error", "host-work", "input-changed", "missing-function", "not-repeatable",
     "technique", "unwritten", "wrong-output",
-    // Of advice.
-    "allocations", "atomics", "bank-conflicts", "barriers", "block-size", "coalescing", "constant",
-    "copies", "divergence", "launch-size", "launches",
+    // Of advice, and of the parts of a time.
+    "allocations", "atomics", "bandwidth", "bank-conflicts", "barriers", "block-size", "cache",
+    "coalescing", "constant", "copies", "divergence", "doubles", "host-code", "instructions",
+    "launch-size", "launches", "loads-in-flight", "local-memory", "occupancy", "special-functions",
     // Of a whole task.
     "slow", "passed", "failed", "not-started", "missing", "compile-error", "not-allowed", "ungraded",
     "error", "unsupported",

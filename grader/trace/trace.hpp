@@ -53,7 +53,6 @@ struct Counts {
   std::uint64_t storing_threads = 0;       // that store to global memory, each at its first store
   std::uint64_t global_ideal_sectors = 0;  // what the same distinct bytes need when packed
   std::uint64_t global_cache_lines = 0;    // distinct 128-byte lines, summed over requests
-  std::uint64_t global_load_waits = 0;     // stalls for global loads; loads in flight share one
   std::uint64_t shared_load_requests = 0;
   std::uint64_t shared_load_conflicts = 0;
   std::uint64_t shared_store_requests = 0;
@@ -66,6 +65,8 @@ struct Counts {
   std::uint64_t global_atomic_requests = 0;
   std::uint64_t shared_atomic_requests = 0;
   std::uint64_t atomic_conflicts = 0;  // lanes that hit an address another lane of the request hit
+
+  bool operator==(const Counts&) const = default;
 };
 
 // One real request, kept to explain and to draw a line's cost.
@@ -90,6 +91,37 @@ struct Reach {
   std::uint64_t offset = 0;  // the highest byte loaded or stored
 };
 
+// A part of an estimated time, and what it goes on. The line is the one that costs most.
+struct TimeShare {
+  Topic topic;
+  std::string file;
+  int line = 0;
+  double seconds = 0;
+};
+
+// A launch, a copy or a fill on the estimated timeline.
+struct Period {
+  std::string name;
+  bool is_transfer = false;  // to or from the host
+  std::uint32_t stream = 0;  // counted in the order of first use; 0 is the default stream
+  double start = 0;
+  double end = 0;
+};
+
+// Of a program, or of one timed call.
+struct Estimate {
+  static constexpr std::size_t kMostPeriods = 500;
+
+  std::string card;  // empty when nothing was estimated
+  double seconds = 0;
+  std::vector<TimeShare> shares;
+  std::vector<Period> periods;  // the first ones
+};
+
+constexpr std::uint64_t volume(const std::array<std::uint32_t, 3>& shape) {
+  return std::uint64_t{shape[0]} * shape[1] * shape[2];
+}
+
 struct KernelRun {
   std::string name;  // demangled
   std::array<std::uint32_t, 3> grid{};
@@ -100,9 +132,13 @@ struct KernelRun {
   Counts counts;
   std::uint64_t hottest_atomic = 0;  // lane operations on the busiest global address
   std::vector<LineCounts> lines;
-  // For sampled launches only. A footprint is each block's distinct sectors, summed.
-  std::uint64_t footprint_load_sectors = 0;
-  std::uint64_t footprint_store_sectors = 0;
+  // For estimated launches only.
+  double estimated_seconds = 0;
+  std::vector<TimeShare> shares;
+  int registers = 0;            // of a thread
+  int resident_warps = 0;       // on a multiprocessor
+  bool fills_the_card = false;  // with as many blocks as fit
+  // For sampled launches only.
   std::uint64_t moved_bytes = 0;  // loaded from and stored to global memory
   std::vector<Reach> reach;
 };
@@ -126,6 +162,7 @@ struct Trace {
   std::vector<Unsupported> unsupported;
   std::vector<KernelRun> kernels;  // in launch order
   ApiCounts api;
+  Estimate estimate;
 };
 
 }  // namespace warplab

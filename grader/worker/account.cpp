@@ -15,8 +15,6 @@ Account& account() {
 namespace costs {
 namespace {
 
-constexpr std::size_t kLargestCopyWhenSampling = 1 << 20;
-
 bool is_captured(const Call& call) {
   cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
   return account().open_captures > 0 && call.stream != nullptr &&
@@ -42,10 +40,9 @@ cudaError_t run_kernels(const Call& call, const Usage& work) {
   return is_dropped ? cudaSuccess : call.make();
 }
 
-cudaError_t move_bytes(const Call& call, std::size_t bytes, const Usage& work) {
+cudaError_t move_bytes(const Call& call, const Usage& work) {
   add_work(call, work);
-  return account().settings.sample_work == 0 || bytes <= kLargestCopyWhenSampling ? call.make()
-                                                                                  : cudaSuccess;
+  return call.make();
 }
 
 bool is_on_device(const void* pointer) {
@@ -127,11 +124,11 @@ cudaError_t copy(const Call& call, const void* to, const void* from, std::size_t
   if ((kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault) && is_on_device(to) &&
       is_on_device(from))
     return fill(call, 2 * bytes);
-  return move_bytes(call, bytes, {.transfers = 1, .host_bytes = bytes});
+  return move_bytes(call, {.transfers = 1, .host_bytes = bytes});
 }
 
 cudaError_t fill(const Call& call, std::size_t bytes) {
-  return move_bytes(call, bytes, {.device_operations = 1, .device_bytes = bytes});
+  return move_bytes(call, {.device_operations = 1, .device_bytes = bytes});
 }
 
 cudaError_t wait(const Call& call) {

@@ -92,6 +92,8 @@ void HostProcess::answer(FromProgram question) {
     return emulator.add_image(image, program.get<std::string>());
   }
   emulator.enter(program.get<host::Stack>());
+  const auto worked = program.get<double>();
+  if (!is_task_) emulator.note_host_code(worked);
   Answering put_answer = [](host::Connection&) {};
   if (question == FromProgram::kCall) {
     put_answer = forward_call(program);

@@ -104,6 +104,7 @@ struct Step {
   std::uint32_t shared_bytes = 0;
 };
 
+// On the emulator, any clock puts an estimate into the trace.
 enum class Clock : std::uint8_t {
   kNone,
   kDevice,  // events around the work, with a cold L2

@@ -53,7 +53,7 @@ class CacheFlusher {
   static std::size_t filler_bytes() {
     int cache_bytes = 0;
     check(REAL(cudaDeviceGetAttribute)(&cache_bytes, cudaDevAttrL2CacheSize, 0));
-    return std::max<std::size_t>(8UL * cache_bytes, 64 << 20);
+    return std::max<std::size_t>(emulator::kFlushedCaches * cache_bytes, 64 << 20);
   }
 
   std::size_t bytes_ = filler_bytes();
@@ -86,8 +86,13 @@ double host_seconds(const std::function<void()>& work) {
 
 double time_work(Clock clock, const std::function<void()>& work) {
   check(REAL(cudaDeviceSynchronize)());
+  if (emulator::Control* emulator = emulator_control()) {
+    emulator->start_estimate(clock == Clock::kDevice);
+    if (clock == Clock::kHost) return host_seconds(work);
+    work();
+    return 0;
+  }
   if (clock == Clock::kWall) return wall_seconds(work);
-  if (clock == Clock::kHost) return host_seconds(work);
   static const CacheFlusher flusher;
   forbid_persisting_cache();
   const Event start;

@@ -3,46 +3,62 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "grading/scoring.hpp"
 
 namespace warplab {
+namespace {
+
+std::string row(const std::string& name, double measured, double estimated) {
+  return fmt::format("{:<48}{:>12.1f}{:>14.1f}{:>7.2f}", name, measured, estimated,
+                     estimated / measured);
+}
+
+}  // namespace
 
 void Agreement::add(const Version& version, const std::vector<Timing>& measured,
                     const std::vector<Timing>& estimated) {
-  const Speed real = score_speed(*version.selection.task, measured, "measured");
-  const Speed guess = score_speed(*version.selection.task, estimated, "estimated");
-  // Tier by tier, so that a gain on one workload cannot hide a loss on another.
-  int apart = 0;
-  for (std::size_t i = 0; i < real.tiers.size(); ++i) {
-    apart += real.tiers[i].reached != guess.tiers[i].reached ? 1 : 0;
-  }
-  ++versions_;
-  agreeing_ += apart == 0 ? 1 : 0;
-  furthest_ = std::max(furthest_, apart);
+  const int real = points_for(score_speed(*version.selection.task, measured, "measured"));
+  const int guess = points_for(score_speed(*version.selection.task, estimated, "estimated"));
+  bool is_close = true;
   for (std::size_t i = 0; i < measured.size(); ++i) {
     const double ratio = estimated.at(i).seconds / measured[i].seconds;
-    error_factors_.push_back(std::max(ratio, 1 / ratio));
-    rows_ += fmt::format("{:<38}{:<6}{:>12.1f}{:>14.1f}", i == 0 ? version.name : "",
-                         measured[i].name, measured[i].seconds * 1e6, estimated[i].seconds * 1e6);
-    rows_ +=
-        i == 0 ? fmt::format("  {} {} {}\n", real.tier, apart == 0 ? "=" : "≠", guess.tier) : "\n";
+    is_close &= std::abs(ratio - 1) <= 0.25;
+    worst_factor_ = std::max({worst_factor_, ratio, 1 / ratio});
+    rows_ += row(i == 0 ? version.name : "  " + measured[i].name, measured[i].seconds * 1e6,
+                 estimated[i].seconds * 1e6);
+    rows_ += i == 0 ? fmt::format("  {} {} {}\n", real, real == guess ? "=" : "≠", guess) : "\n";
   }
+  ++versions_;
+  with_same_points_ += real == guess ? 1 : 0;
+  close_versions_ += is_close ? 1 : 0;
 }
 
-bool Agreement::is_good_enough() const {
-  return versions_ > 0 && furthest_ < 2 && 10 * agreeing_ >= 9 * versions_;
+void Agreement::add_kernel(const std::string& name, double measured, double estimated) {
+  ++kernels_;
+  close_kernels_ += std::abs(estimated / measured - 1) <= 0.3 ? 1 : 0;
+  rows_ += row(name, measured, estimated) + "\n";
+}
+
+bool Agreement::meets_targets() const {
+  return versions_ + kernels_ > 0 && 100 * with_same_points_ >= 95 * versions_ &&
+         100 * close_versions_ >= 90 * versions_ && worst_factor_ < 2 &&
+         100 * close_kernels_ >= 80 * kernels_;
 }
 
 std::string Agreement::table() const {
-  std::vector<double> factors = error_factors_;
-  std::sort(factors.begin(), factors.end());
-  return fmt::format(
-      "{:>56}{:>14}  tiers\n{}"
-      "Tiers agree for {} of {} versions, and are at most {} apart.\n"
-      "Times are off by a factor of {:.2f} at the median, and {:.2f} at worst.\n",
-      "measured µs", "estimated µs", rows_, agreeing_, versions_, furthest_,
-      factors.at(factors.size() / 2), factors.back());
+  std::string text =
+      fmt::format("{:>60}{:>14}  ratio  speed points\n{}", "measured µs", "estimated µs", rows_);
+  if (versions_ > 0) {
+    text += fmt::format(
+        "Of {} versions, {} get the card's points and {} its times within 25%. The worst is off by "
+        "{:.2f}×.\n",
+        versions_, with_same_points_, close_versions_, worst_factor_);
+  }
+  if (kernels_ > 0)
+    text += fmt::format("Of {} other kernels, {} are within 30%.\n", kernels_, close_kernels_);
+  return text;
 }
 
 }  // namespace warplab

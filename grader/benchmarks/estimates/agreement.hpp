@@ -9,17 +9,21 @@ class Agreement {
  public:
   void add(const Version& version, const std::vector<Timing>& measured,
            const std::vector<Timing>& estimated);
+  void add_kernel(const std::string& name, double measured, double estimated);
 
-  // Nine in ten are in the card's tier, and none is two away.
-  bool is_good_enough() const;
+  // Of the versions, 95% get the card's points, 90% its times within 25%, and none is off by 2×. Of
+  // the kernels, 80% are within 30%.
+  bool meets_targets() const;
 
   std::string table() const;
 
  private:
   int versions_ = 0;
-  int agreeing_ = 0;
-  int furthest_ = 0;
-  std::vector<double> error_factors_;
+  int with_same_points_ = 0;
+  int close_versions_ = 0;
+  double worst_factor_ = 1;
+  int kernels_ = 0;
+  int close_kernels_ = 0;
   std::string rows_;
 };
 

@@ -1,13 +1,16 @@
-// Checks the cost model against a card:
-//   warplab-estimates record FOLDER   times each version that FOLDER has no times for
-//   warplab-estimates fitting         estimated beside recorded times, with no GPU
-//   warplab-estimates held-out        the same for the versions that the model is not fitted to
+// Checks estimates against a card. SET is `studied` or `blind`.
+//   warplab-estimates record SET FILE        on a GPU: times what FILE has no times for
+//   warplab-estimates compare SET CARD [START]
+//       with no GPU: estimated beside recorded times, of what has a name with that start
 #include <fmt/core.h>
+
+#include <sstream>
 
 #include "benchmarks/estimates/agreement.hpp"
 #include "benchmarks/estimates/versions.hpp"
 #include "grading/checking.hpp"
 #include "grading/modules.hpp"
+#include "standalone/program.hpp"
 #include "support/parallel.hpp"
 #include "toolchain/installation.hpp"
 
@@ -38,58 +41,76 @@ std::vector<Timing> timings_of(const CheckRun& run) {
   return verdict.timings;
 }
 
+std::map<std::string, double> kernel_times(const Course& course, const std::string& set,
+                                           const Backend& backend, const std::string& card_model,
+                                           const std::string& start) {
+  Program program({estimates_folder(course) / "kernels" / (set + ".cu")}, backend);
+  if (!program.is_built()) throw std::runtime_error(program.messages());
+  program.card_model = card_model;
+  const ProgramRun run = program.run({backend.is_gpu() ? "9" : "1", start}, true);
+  if (!run.succeeded()) throw std::runtime_error("the kernels of " + set + ".cu failed");
+  std::map<std::string, double> times;
+  std::istringstream lines(run.output);
+  for (std::string name; lines >> name;) lines >> times[name];
+  return times;
+}
+
 // Saves after each version and goes on after a failure: time on a card is often rationed.
-int record(const Course& course, const fs::path& folder) {
+int record(const Course& course, const std::string& set, const fs::path& file) {
   Backend backend = choose_backend("gpu");
   backend.cards.resize(1);
-  std::vector<Version> versions = timed_versions(course);
-  std::erase_if(versions, [&](const Version& version) {
-    return load_recording(folder, version.held_out).timings.contains(version.name);
-  });
+  Recording recording = load_recording(file);
+  if (!recording.card.empty() && recording.card != backend.cards[0].name)
+    throw std::runtime_error(file.string() + " has times from another card: " + recording.card);
+  recording.card = backend.cards[0].name;
+  recording.toolkit = installation().toolkit_version;
+  std::vector<Version> versions = timed_versions(course, set);
+  std::erase_if(versions,
+                [&](const Version& version) { return recording.versions.contains(version.name); });
   std::vector<CheckRun> runs(versions.size());
   for_each_in_parallel(runs.size(), usable_cores(),
                        [&](std::size_t i) { runs[i] = speed_cases(versions[i], backend); });
+  if (recording.kernels.empty()) recording.kernels = kernel_times(course, set, backend, "", "");
+  save_recording(file, recording);
   int status = 0;
   for (std::size_t i = 0; i < runs.size(); ++i) {
-    const Version& version = versions[i];
-    Recording recording = load_recording(folder, version.held_out);
-    if (!recording.card.empty() && recording.card != backend.cards[0].name) {
-      throw std::runtime_error(folder.string() + " has times from another card: " + recording.card);
-    }
-    recording.card = backend.cards[0].name;
-    recording.toolkit = installation().toolkit_version;
     try {
-      recording.timings[version.name] = timings_of(runs[i]);
-      save_recording(folder, version.held_out, recording);
-      fmt::print(stderr, "{}: recorded\n", version.name);
+      for (const Timing& timing : timings_of(runs[i]))
+        recording.versions[versions[i].name].push_back(
+            {timing.name, timing.seconds, timing.baseline_seconds, timing.limit_seconds});
+      save_recording(file, recording);
     } catch (const std::runtime_error& error) {
-      fmt::print(stderr, "{}: {}\n", version.name, error.what());
+      fmt::print(stderr, "{}: {}\n", versions[i].name, error.what());
       status = 1;
     }
   }
   return status;
 }
 
-int compare(const Course& course, bool held_out) {
-  const Recording recording = load_recording(recordings_folder(course), held_out);
-  std::vector<Version> versions = timed_versions(course);
-  std::erase_if(versions, [&](const Version& version) { return version.held_out != held_out; });
-  for (const Version& version : versions) {
-    if (!recording.timings.contains(version.name)) {
-      throw std::runtime_error(version.name + " has not been recorded");
-    }
-  }
+int compare(const Course& course, const std::string& set, const std::string& card,
+            const std::string& start) {
+  const std::string model = load_card_model(card, "").text;
+  const Recording recording = load_recording(recording_file(course, set, card));
+  std::vector<Version> versions = timed_versions(course, set);
+  std::erase_if(versions, [&](const Version& version) {
+    return !version.name.starts_with(start) || !recording.versions.contains(version.name);
+  });
   std::vector<std::vector<Timing>> estimates(versions.size());
   for_each_in_parallel(versions.size(), usable_cores(), [&](std::size_t i) {
-    estimates[i] = timings_of(speed_cases(versions[i], {}));
+    CheckRun run = speed_cases(versions[i], {});
+    run.card_model = model;
+    estimates[i] = timings_of(run);
   });
 
   Agreement agreement;
-  for (std::size_t i = 0; i < versions.size(); ++i) {
-    agreement.add(versions[i], recording.timings.at(versions[i].name), estimates[i]);
+  for (std::size_t i = 0; i < versions.size(); ++i)
+    agreement.add(versions[i], recording.timings_of(versions[i].name), estimates[i]);
+  for (const auto& [name, microseconds] : kernel_times(course, set, {}, model, start)) {
+    if (recording.kernels.contains(name))
+      agreement.add_kernel(name, recording.kernels.at(name), microseconds);
   }
-  fmt::print("Measured on {}.\n{}", recording.card, agreement.table());
-  return agreement.is_good_enough() ? 0 : 1;
+  fmt::print("Measured on an {}.\n{}", recording.card, agreement.table());
+  return agreement.meets_targets() ? 0 : 1;
 }
 
 }  // namespace
@@ -99,10 +120,11 @@ int main(int argc, char** argv) {
   using namespace warplab;
   try {
     const Course course = load_course(installation().course_root);
-    const std::string job = argc > 1 ? argv[1] : "";
-    if (job == "record" && argc == 3) return record(course, argv[2]);
-    if (job == "fitting" || job == "held-out") return compare(course, job == "held-out");
-    throw std::runtime_error("expected `record FOLDER`, `fitting` or `held-out`");
+    const std::vector<std::string> words(argv + 1, argv + argc);
+    if (words.size() == 3 && words[0] == "record") return record(course, words[1], words[2]);
+    if (words.size() >= 3 && words[0] == "compare")
+      return compare(course, words[1], words[2], words.size() > 3 ? words[3] : "");
+    throw std::runtime_error("expected `record SET FILE` or `compare SET CARD [START]`");
   } catch (const std::exception& error) {
     fmt::print(stderr, "warplab-estimates: {}\n", error.what());
     return 2;

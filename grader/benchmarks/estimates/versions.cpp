@@ -3,55 +3,57 @@
 #include <algorithm>
 
 #include "harness/json.hpp"
-#include "support/text.hpp"
 
 namespace warplab {
 
-WARPLAB_JSON(Recording, card, toolkit, timings)
-
-namespace {
-
-fs::path recording_file(const fs::path& folder, bool held_out) {
-  return folder / (held_out ? "held_out.json" : "fitting.json");
-}
-
-}  // namespace
+WARPLAB_JSON(Recording::Times, name, seconds, baseline_seconds, limit_seconds)
+WARPLAB_JSON(Recording, card, toolkit, versions, kernels)
 
 std::vector<Version> right_versions(const Course& course, const std::string& folder) {
-  const std::string list = read_file(recordings_folder(course) / "held_out.txt");
-  const std::vector<std::string_view> held_out = split_lines(list);
   std::vector<Version> versions;
   for (const fs::path& file :
        fs::recursive_directory_iterator(course.root / "grader/tests/corpus" / folder)) {
     if (file.extension() != ".cu") continue;
     const fs::path task = file.parent_path().filename();
-    const std::string name = task / file.stem();
-    versions.push_back({name, course.select(task.string()).front(), file,
-                        std::count(held_out.begin(), held_out.end(), name) > 0});
+    versions.push_back({task / file.stem(), course.select(task.string()).front(), file});
   }
-  std::sort(versions.begin(), versions.end(),
-            [](const Version& a, const Version& b) { return a.name < b.name; });
+  std::ranges::sort(versions, {}, &Version::name);
   return versions;
 }
 
-std::vector<Version> timed_versions(const Course& course) {
-  std::vector<Version> versions = right_versions(course);
+std::vector<Version> timed_versions(const Course& course, const std::string& set) {
+  std::vector<Version> versions = right_versions(course, set == "studied" ? "right" : set);
   std::erase_if(versions, [](const Version& one) { return one.selection.task->tiers.empty(); });
   return versions;
 }
 
-fs::path recordings_folder(const Course& course) {
+std::vector<Timing> Recording::timings_of(const std::string& version) const {
+  if (!versions.contains(version)) throw std::runtime_error(version + " has not been recorded");
+  std::vector<Timing> timings;
+  for (const Times& times : versions.at(version)) {
+    timings.push_back({.name = times.name,
+                       .seconds = times.seconds,
+                       .baseline_seconds = times.baseline_seconds,
+                       .limit_seconds = times.limit_seconds});
+  }
+  return timings;
+}
+
+fs::path estimates_folder(const Course& course) {
   return course.root / "grader/benchmarks/estimates";
 }
 
-Recording load_recording(const fs::path& folder, bool held_out) {
-  const fs::path file = recording_file(folder, held_out);
+fs::path recording_file(const Course& course, const std::string& set, const std::string& card) {
+  return estimates_folder(course) / "times" / (set + "." + card + ".json");
+}
+
+Recording load_recording(const fs::path& file) {
   if (!fs::exists(file)) return {};
   return nlohmann::json::parse(read_file(file)).get<Recording>();
 }
 
-void save_recording(const fs::path& folder, bool held_out, const Recording& recording) {
-  write_file(recording_file(folder, held_out), json_text(recording, 1) + "\n");
+void save_recording(const fs::path& file, const Recording& recording) {
+  write_file(file, json_text(recording, 1) + "\n");
 }
 
 }  // namespace warplab

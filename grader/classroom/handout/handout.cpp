@@ -31,7 +31,7 @@ constexpr Patterns kHandedOut = {"warplab",           "meson.build",          "m
                                  "labs/*/*_demo/*",   "grader/*meson.build",  "grader/*.cpp",
                                  "grader/*.hpp",      "grader/*.map",         "grader/*.in",
                                  "grader/*.ptx",      "grader/*.sh",          "grader/editor/*",
-                                 "grader/handout/*"};
+                                 "grader/handout/*",  "grader/estimate/*",    "docs/estimates.md"};
 constexpr Patterns kKeptBack = {
     "grader/tests/*", "grader/benchmarks/*", "grader/skeletons/*", "*/build/*", "*~", "*.swp"};
 constexpr Patterns kGraderKernels = {"grader/checks/*.cu", "grader/worker/*.cu"};
@@ -103,6 +103,8 @@ void add_given_headers(const Course& course, const Lab& lab,
   for (const auto& [name, file] : files) {
     if (name.starts_with("labs/" + lab.name + "/given/")) given.push_back(name.substr(5));
   }
+  if (!lab.card.file.empty())
+    files.emplace("labs/" + lab.card.file.filename().string(), ZipEntry{.contents = lab.card.text});
   for (const std::string& first : given) {
     for (const InputFile& file : with_included_files(course.root / "labs", first)) {
       files.emplace("labs/" + file.name, ZipEntry{.contents = file.contents});

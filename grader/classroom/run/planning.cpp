@@ -45,7 +45,7 @@ std::string hash_grader(const Course& course) {
     add_files_below(course.root / folder, {".cu", ".cuh", ".ptx"}, files);
   }
   for (const auto& shared : fs::directory_iterator(course.root / "labs")) {
-    if (shared.path().extension() == ".cuh" || shared.path().filename() == "course.toml")
+    if (shared.path().extension() == ".cuh" || shared.path().extension() == ".toml")
       files.push_back(shared.path());
   }
   return hash_files(files);

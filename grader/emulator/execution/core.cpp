@@ -21,8 +21,8 @@ std::uint64_t shuffled_block(const Core& core, std::uint64_t turn) {
   return start + (turn * stride + random % size) % size;
 }
 
-// The first block and the last two, then the rest in steps of the golden ratio, which spread evenly
-// over rows and columns alike.
+}  // namespace
+
 std::uint64_t sampled_block(std::uint64_t turn, std::uint64_t blocks) {
   if (turn == 0) return 0;
   if (turn < kEdgeBlocks) return blocks - turn;
@@ -31,8 +31,6 @@ std::uint64_t sampled_block(std::uint64_t turn, std::uint64_t blocks) {
   while (std::gcd(stride, rest) != 1) ++stride;
   return static_cast<__uint128_t>(turn - 2) * stride % rest;
 }
-
-}  // namespace
 
 void Core::start_launch(const Grid& grid, bool as_helper) {
   static_cast<Grid&>(*this) = grid;
@@ -48,7 +46,7 @@ void Core::start_launch(const Grid& grid, bool as_helper) {
   shortcuts.resize(std::max(shortcuts.size(), shapes.size()));
   hot_segments.start_launch(*program, launch->runs_before_compiling);
 
-  blocks_in_grid = std::uint64_t{launch->grid[0]} * launch->grid[1] * launch->grid[2];
+  blocks_in_grid = volume(launch->grid);
   threads_per_block = launch->block[0] * launch->block[1] * launch->block[2];
   if (std::exchange(positions_for, launch->block) != launch->block) {
     for (auto& axis : thread_positions) axis.resize(round_up(threads_per_block, kLanes));

@@ -21,12 +21,15 @@ struct Stop {
   Fault fault = Fault::kNone;
 };
 
+struct Recording;
+
 // What every block of a launch is given.
 struct Grid {
   const Program* program = nullptr;
   const Launch* launch = nullptr;
   DeviceMemory* memory = nullptr;
   Address grid_barrier = 0;  // where cooperative groups count the blocks that have arrived
+  const Recording* recording = nullptr;  // for an observer
 };
 
 // Hands out the object that was given back last, which is the likeliest to be in cache. Each has a
@@ -67,6 +70,8 @@ constexpr std::array<std::uint32_t, 3> position_in(const std::array<std::uint32_
 // A sample starts with the first block and the last two. They are often unlike the rest, so they
 // stand only for themselves.
 inline constexpr std::uint64_t kEdgeBlocks = 3;
+// The rest come in steps of the golden ratio, which spread evenly over rows and columns alike.
+std::uint64_t sampled_block(std::uint64_t turn, std::uint64_t blocks);
 
 struct Core : Grid {
   void start_launch(const Grid& grid, bool as_helper);

@@ -162,6 +162,12 @@ struct CopiesAwaited {
   Warp& warp;
   std::uint64_t groups_left;
 };
+// An observer that knows what the clock shows sets `cycles`.
+struct ClockRead {
+  Warp& warp;
+  const Instruction& instruction;
+  std::uint64_t& cycles;
+};
 // What a card would not do either, or the emulator cannot.
 struct Problem {
   enum Kind : std::uint8_t {
@@ -195,7 +201,7 @@ using Event =
     std::variant<LaunchStarted, LaunchEnded, RegionOpened, LoadedAgain, BlockStarted, BlockRuns,
                  BlockFinished, FrameEntered, ValuePassed, Deciding, PrintfReads, BuiltinWrote,
                  CollectiveDone, LanesSynced, Fenced, BarrierReached, BarrierReleased, ThreadsExit,
-                 CopiesCommitted, CopiesAwaited, Problem>;
+                 CopiesCommitted, CopiesAwaited, ClockRead, Problem>;
 
 class Listener {
  public:

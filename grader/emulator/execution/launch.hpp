@@ -9,14 +9,10 @@
 #include <vector>
 
 #include "emulator/memory/uses.hpp"
+#include "estimate/kernel_time.hpp"
 #include "trace/trace.hpp"
 
 namespace warplab::emulator {
-
-inline constexpr int kMultiprocessors = 132;
-inline constexpr int kThreadsPerMultiprocessor = 2048;
-inline constexpr int kBlocksPerMultiprocessor = 32;
-inline constexpr int kSharedBytesPerMultiprocessor = 164 * 1024;
 
 // Work is warp instructions, with memory accesses weighing more. This much takes a few seconds.
 inline constexpr std::uint64_t kDefaultWorkLimit = 500'000'000;
@@ -43,6 +39,7 @@ struct Launch {
   std::uint64_t work_limit = kDefaultWorkLimit;  // a block that needs more is a hang
   bool allows_long_work = false;                 // then the limit is on work that shows no progress
   bool may_be_reused = false;                    // see launch/reuse.hpp
+  bool is_estimated = false;
   LaunchWatch* watch = nullptr;
   // Not 0: only enough blocks for this many warp instructions run, spread over the grid, and the
   // counts are scaled up. Global memory is not checked for races or unset values.
@@ -88,6 +85,12 @@ struct LaunchResult {
   std::vector<Address> fetched;  // registered allocations
   std::vector<ChildLaunch> children;
   std::vector<Window> touched;  // one for each allocation, with the gaps filled
+  // For an estimate, and then the estimate.
+  std::vector<estimate::BlockSample> samples;
+  std::vector<estimate::Span> spans;
+  double longest_clock = 0;
+  double work = 0;
+  estimate::KernelTime time;
   Fault fault = Fault::kNone;
   bool is_reused = false;
   std::uint64_t compiled_segments = 0;  // into machine code, counting each time and core

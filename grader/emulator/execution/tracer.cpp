@@ -5,7 +5,6 @@
 namespace warplab::emulator {
 namespace {
 
-using native::Graph;
 using native::Group;
 using native::kWords;
 using native::Op;
@@ -14,7 +13,7 @@ using native::Value;
 constexpr unsigned kGroups = kLanes / kWords;
 using Groups = Tracer::Groups;
 
-Groups for_each_group(Graph& graph, auto make) {
+Groups for_each_group(native::Graph& graph, auto make) {
   Groups groups;
   for (graph.group = 0; graph.group < kGroups; ++graph.group)
     groups[graph.group] = make(graph.group);
@@ -30,7 +29,7 @@ Group group_of(unsigned group, std::uint8_t width, auto make) {
   return made;
 }
 
-Group constants_at(Graph& graph, const void* values, unsigned group, std::uint8_t width) {
+Group constants_at(native::Graph& graph, const void* values, unsigned group, std::uint8_t width) {
   return group_of(group, width, [&](std::int32_t offset) {
     native::Words words;
     std::memcpy(words.data(), static_cast<const std::byte*>(values) + offset, sizeof words);
@@ -46,7 +45,7 @@ bool needs_source(const Groups& groups) {
 }
 
 // Eight elements of `width` bytes, each in a word.
-Value read_words(Graph& graph, std::uint8_t base, std::uint8_t width, auto offset_of) {
+Value read_words(native::Graph& graph, std::uint8_t base, std::uint8_t width, auto offset_of) {
   std::map<std::int32_t, std::int32_t> words_at;
   bool is_row = true;
   for (unsigned i = 0; i < kWords; ++i) {
@@ -78,7 +77,7 @@ bool Tracer::add(const Instruction& instruction) {
   return true;
 }
 
-const Graph& Tracer::finish(std::span<const Instruction> later) {
+const native::Graph& Tracer::finish(std::span<const Instruction> later) {
   for (const auto& [place, written] : written_) {
     if (!is_needed(place, later)) continue;
     const std::uint8_t width = written.groups[0].width;

@@ -130,7 +130,6 @@ Function FunctionBuilder::build() {
   cut_segments(statement_starts);
   analyse();
   rank_segments(program_, function_);
-  find_load_waits(program_, function_, body_.register_bytes.size());
   if (is_users() && !program_.has_twins)
     skip_moves(program_, function_, body_.register_bytes.size());
   if (!program_.has_twins) find_loop_tests(program_, function_, body_.register_bytes.size());
@@ -233,7 +232,7 @@ void FunctionBuilder::cut_segments(const std::vector<std::uint32_t>& statement_s
     if (body_.statements[i].is_target) starts.push_back(statement_starts[i]);
   }
   for (std::uint32_t i = starts.front(); i < code.size(); ++i) {
-    if (code[i].control != Control::kNone) starts.push_back(i + 1);
+    if (code[i].control != Control::kNone || code[i].reads_clock) starts.push_back(i + 1);
   }
   std::sort(starts.begin(), starts.end());
   starts.erase(std::unique(starts.begin(), starts.end()), starts.end());

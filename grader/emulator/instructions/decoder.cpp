@@ -214,6 +214,7 @@ Instruction& Decoder::emit(Handlers handler, std::initializer_list<Operand> resu
   std::copy(results.begin(), results.end(), instruction.out.begin());
   std::copy(sources.begin(), sources.end(), instruction.in.begin());
   instruction.line = builder.owner().line_index(statement.origin);
+  instruction.text = statement.text;
   instruction.line_is_guessed = statement.origin.is_guess;
   instruction.in_library = statement.origin.in_library;
   if (statement.guard) {

@@ -90,6 +90,7 @@ void load_or_store(Decoder& d, bool store) {
   // Older libraries pass flags with accesses that merely bypass the first-level cache.
   const int cache = d.choose({"cv", "cg", "ca", "cs", "lu", "wb", "wt"});
   access.strong |= cache == 0 || (cache == 1 && d.statement.origin.file == nullptr);
+  access.skips_l1 = cache == 1;
   access.observes = access.strong && !store;
   std::array<Operand, 4> operands;
   for (std::size_t i = 0; i < values.size(); ++i) {

@@ -20,12 +20,19 @@ void read_thread_position(Warp& warp, const Instruction& instruction) {
   write_lanes<u32>(warp, instruction, [&](unsigned lane) { return positions[lane]; });
 }
 
-// Time is work done, so it is the same on every run. It speeds up for a loop that watches it.
+// Where no observer knows better, time is work done. It speeds up for a loop that watches it.
 u64 read_clock(Warp& warp, unsigned) {
   constexpr u64 kCyclesPerWork = 4;
   Block& block = *warp.block;
   block.skipped_cycles += 1 + block.skipped_cycles / 4096;
   return block.work * kCyclesPerWork + block.skipped_cycles;
+}
+
+template <class T>
+void read_cycles(Warp& warp, const Instruction& instruction) {
+  u64 cycles = read_clock(warp, 0);
+  warp.core->tell(ClockRead{warp, instruction, cycles});
+  write_lanes<T>(warp, instruction, [&](unsigned) { return static_cast<T>(cycles); });
 }
 
 struct Uniform {
@@ -39,13 +46,15 @@ constexpr Uniform kUniforms[] = {
     {"%ctaid", 4, [](Warp& warp, unsigned axis) -> u64 { return warp.block->position[axis]; }},
     {"%nctaid", 4, [](Warp& warp, unsigned axis) -> u64 { return warp.core->launch->grid[axis]; }},
     {"%warpid", 4, [](Warp& warp, unsigned) -> u64 { return warp.index; }},
-    {"%nwarpid", 4, [](Warp&, unsigned) -> u64 { return kThreadsPerMultiprocessor / kLanes; }},
-    {"%smid", 4, [](Warp& warp, unsigned) -> u64 { return warp.block->index % kMultiprocessors; }},
-    {"%nsmid", 4, [](Warp&, unsigned) -> u64 { return kMultiprocessors; }},
+    {"%nwarpid", 4,
+     [](Warp&, unsigned) -> u64 { return estimate::emulated_card().resident_threads / kLanes; }},
+    {"%smid", 4,
+     [](Warp& warp, unsigned) -> u64 {
+       return warp.block->index % estimate::emulated_card().multiprocessors;
+     }},
+    {"%nsmid", 4, [](Warp&, unsigned) -> u64 { return estimate::emulated_card().multiprocessors; }},
     {"%gridid", 8, [](Warp&, unsigned) -> u64 { return 1; }},
     {"WARP_SZ", 4, [](Warp&, unsigned) -> u64 { return kLanes; }},
-    {"%clock", 4, read_clock},
-    {"%clock64", 8, read_clock},
     {"%globaltimer", 8, read_clock},
     {"%globaltimer_lo", 4, read_clock},
     {"%envreg1", 4, [](Warp& warp, unsigned) -> u64 { return warp.core->grid_barrier >> 32; }},
@@ -84,6 +93,12 @@ Operand read_special_register(Decoder& decoder, std::string_view name) {
     return decoder.constant(decoder.builder.owner().reserved_shared_address());
   }
   if (name == "%tid") return read_with(vectorized<read_thread_position>(), 4);
+  if (name == "%clock" || name == "%clock64") {
+    const Operand value =
+        name == "%clock" ? read_with(read_cycles<u32>, 4) : read_with(read_cycles<u64>, 8);
+    decoder.last().reads_clock = true;
+    return value;
+  }
   for (const Uniform& uniform : kUniforms) {
     if (uniform.name != name) continue;
     const Operand value = read_with(

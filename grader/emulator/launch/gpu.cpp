@@ -6,6 +6,7 @@
 #include <map>
 
 #include "emulator/instructions/builder.hpp"
+#include "emulator/launch/estimator.hpp"
 #include "emulator/launch/grid.hpp"
 #include "emulator/launch/reuse.hpp"
 #include "emulator/memory/wording.hpp"
@@ -22,6 +23,7 @@ struct Gpu::State {
 
   DeviceMemory memory;
   std::deque<LinkedModules> modules;
+  std::vector<bool> is_relocatable;  // by module
   std::map<const Definition*, Kernel> kernels;
   struct Decoded {
     const LinkedModules* modules;
@@ -44,6 +46,7 @@ struct Gpu::State {
   Address grid_barrier = 0;
   GridRunner runner;
   LaunchReuse reuse{memory};
+  Estimator estimator;
 };
 
 Gpu::Gpu(HostSide& host) : state_(std::make_unique<State>(host)) {}
@@ -51,8 +54,9 @@ Gpu::~Gpu() = default;
 
 DeviceMemory& Gpu::memory() { return state_->memory; }
 
-ModuleId Gpu::load(std::vector<std::string> ptx_modules) {
+ModuleId Gpu::load(std::vector<std::string> ptx_modules, bool is_relocatable) {
   state_->modules.emplace_back(std::move(ptx_modules), state_->memory);
+  state_->is_relocatable.push_back(is_relocatable);
   return static_cast<ModuleId>(state_->modules.size() - 1);
 }
 
@@ -71,6 +75,8 @@ const Kernel* Gpu::find_kernel(ModuleId module, std::string_view name) {
   bind_all_observers(program);
   Kernel& kernel = state_->kernels[definition];
   kernel.name = function_name(std::string(name));
+  kernel.mangled_name = name;
+  kernel.is_relocatable = state_->is_relocatable[static_cast<std::size_t>(module)];
   for (const Placed& placed : program.kernel_parameters) {
     kernel.parameters.push_back({placed.offset, placed.size});
   }
@@ -102,7 +108,16 @@ std::optional<Symbol> Gpu::find_symbol(ModuleId module, std::string_view name) {
   return Symbol{definition->address, definition->variable->size};
 }
 
+int Gpu::registers_of(const Kernel& kernel) {
+  return state_->estimator.machine_code(kernel).registers;
+}
+
+estimate::SecondLevel& Gpu::cache() { return state_->estimator.cache(); }
+
+void Gpu::empty_caches() { state_->estimator.cool(); }
+
 LaunchResult Gpu::launch(const Kernel& kernel, const Launch& launch) {
+  if (launch.is_estimated) registers_of(kernel);  // so that the assembler is not timed
   const auto start = std::chrono::steady_clock::now();
   Grid grid{&state_->programs.at(kernel.id).for_launch(launch), &launch, &state_->memory};
   if (launch.cooperative) {
@@ -112,9 +127,27 @@ LaunchResult Gpu::launch(const Kernel& kernel, const Launch& launch) {
     grid.grid_barrier = state_->grid_barrier;
     state_->memory.fill(grid.grid_barrier, 0, kGridBarrierBytes);
   }
-  const auto run = [&] { return state_->runner.run(grid); };
+  const auto run_grid = [&](const Recording* recording) {
+    grid.recording = recording;
+    return state_->runner.run(grid);
+  };
+  const auto run = [&] {
+    return launch.is_estimated
+               ? state_->estimator.run_and_estimate(kernel, *grid.program, launch, run_grid)
+               : run_grid(nullptr);
+  };
   LaunchResult result =
       launch.may_be_reused ? state_->reuse.run_or_reuse(kernel.id, launch, run) : run();
+  if (launch.is_estimated) {
+    const estimate::Card& card = estimate::emulated_card();
+    cache().take(card, result.time.touched);
+    const double launching = card.launch_seconds - card.block_latency / card.hertz;
+    result.run.estimated_seconds = result.time.seconds + launching;
+    result.run.shares = result.time.shares;
+    result.run.shares.push_back({.topic = "launches", .seconds = launching});
+    result.run.fills_the_card = result.time.fills_the_card;
+    result.run.resident_warps = result.time.resident_warps;
+  }
   result.run.name = kernel.name;
   result.run.grid = launch.grid;
   result.run.block = launch.block;

@@ -10,8 +10,8 @@ constexpr std::uint64_t kFewestSamples = kEdgeBlocks + 2;
 constexpr std::uint64_t kProgressDiscount = 32;
 
 std::uint64_t resident_limit(const Core& core) {
-  const int by_threads = kThreadsPerMultiprocessor / round_up(core.threads_per_block, kLanes);
-  return kMultiprocessors * std::min(by_threads, kBlocksPerMultiprocessor);
+  const estimate::Card& card = estimate::emulated_card();
+  return std::uint64_t{1} * card.multiprocessors * card.blocks_that_fit({core.threads_per_block});
 }
 
 }  // namespace
@@ -24,7 +24,13 @@ LaunchResult GridRunner::run(const Grid& grid) {
     first_.close_shortcuts();
     std::uint64_t& hottest = first_.result.run.hottest_atomic;
     hottest = std::max(hottest, first_.observers.get<Races>().hottest_atomic());
-    first_.observers.get<Counter>().summarize(blocks_run, first_.result.run);
+    first_.observers.get<Counter>().summarize(blocks_run, first_.result);
+    if (grid.recording != nullptr) {
+      auto& recorder = first_.observers.get<PathRecorder>();
+      first_.result.samples = recorder.take_samples();
+      first_.result.longest_clock = recorder.longest_clock();
+      first_.result.spans = first_.observers.get<TouchedSpans>().list_seen();
+    }
   } catch (const Stop& stop) {
     first_.result.fault = stop.fault;
   } catch (const std::bad_alloc&) {

@@ -155,6 +155,7 @@ Helpers::Outcome Helpers::attempt(ObservedCore& first, std::uint64_t done) {
       first.result.compiled_segments += core->result.compiled_segments;
       first.observers.get<Counter>().add(core->observers.get<Counter>());
       first.observers.get<TouchedBytes>().add(core->observers.get<TouchedBytes>());
+      first.observers.get<PathRecorder>().add(core->observers.get<PathRecorder>());
       first.observers.get<TouchedSpans>().add(core->observers.get<TouchedSpans>());
     }
     for (const std::vector<Reduction>& chunk : attempt.reductions) {

@@ -4,6 +4,7 @@
 #include "emulator/observers/async_copies.hpp"
 #include "emulator/observers/barriers.hpp"
 #include "emulator/observers/counts.hpp"
+#include "emulator/observers/path_recorder.hpp"
 #include "emulator/observers/problems.hpp"
 #include "emulator/observers/race_check.hpp"
 #include "emulator/observers/touched_bytes.hpp"
@@ -13,8 +14,9 @@
 namespace warplab::emulator {
 
 // UnsetValues marks stored bytes as set, so those that need the marks from before come first.
+// It also stops watching a warp, which PathRecorder may then undo.
 using AllObservers = Observers<Problems, Counter, Races, AsyncCopies, Barriers, TouchedBytes,
-                               TouchedSpans, UnsetValues>;
+                               TouchedSpans, UnsetValues, PathRecorder>;
 
 struct ObservedCore : Core {
   ObservedCore() { listener = &observers; }

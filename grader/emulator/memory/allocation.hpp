@@ -33,6 +33,10 @@ constexpr bool host_can_access(MemoryKind kind) {
          kind == MemoryKind::kRegistered || kind == MemoryKind::kManagedVariable;
 }
 
+constexpr bool stays_on_host(MemoryKind kind) {
+  return kind == MemoryKind::kPinned || kind == MemoryKind::kRegistered;
+}
+
 constexpr bool is_variable(MemoryKind kind) { return kind >= MemoryKind::kVariable; }
 
 struct ElementType {
@@ -48,6 +52,7 @@ struct Allocation {
   bool freed_by_reset = false;
   bool is_fetched = false;         // registered memory, in this launch
   bool is_in_long_launch = false;  // one that is worth reusing
+  bool has_moved_to_card = false;  // managed memory, for estimates
   HostSite allocated_at = 0;
   HostSite freed_at = 0;
 

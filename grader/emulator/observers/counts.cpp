@@ -40,7 +40,6 @@ void Counter::add(const Counter& other) {
   for (std::size_t i = 0; i < segments_.size(); ++i) {
     segments_[i].runs += other.segments_[i].runs;
     segments_[i].divergent += other.segments_[i].divergent;
-    segments_[i].load_waits += other.segments_[i].load_waits;
   }
   for (std::size_t i = 0; i < lines_.size(); ++i) {
     LineTally& line = lines_[i];
@@ -77,19 +76,26 @@ std::vector<Counts> Counter::counts_by_line() const {
     }
     counts[core_.program->code[segment.past_control() - 1].line].divergent_branches +=
         segments_[i].divergent;
-    counts[segment.wait_line].global_load_waits += segments_[i].load_waits;
   }
   return counts;
 }
 
+std::uint64_t Counter::work() const {
+  std::uint64_t total = 0;
+  for (std::size_t i = 0; i < segments_.size(); ++i)
+    total += segments_[i].runs * core_.program->segments[i].work;
+  return total;
+}
+
 void Counter::note_edges_done() {
   sample_.edge_lines = counts_by_line();
-  sample_.edge_footprint = sample_.footprint;
+  sample_.edge_work = work();
   sample_.edge_moved_bytes = core_.moved_bytes;
   for (auto& entry : sample_.targets) entry.second.edge_atomics = entry.second.atomics;
 }
 
-void Counter::summarize(std::uint64_t blocks_run, KernelRun& run) {
+void Counter::summarize(std::uint64_t blocks_run, LaunchResult& result) {
+  KernelRun& run = result.run;
   const std::uint64_t blocks = core_.blocks_in_grid;
   const std::uint64_t edges = sample_.edge_lines.empty() ? 0 : kEdgeBlocks;
   const auto scaled = [&](std::uint64_t count, std::uint64_t of_edges) -> std::uint64_t {
@@ -116,8 +122,7 @@ void Counter::summarize(std::uint64_t blocks_run, KernelRun& run) {
         target.from_many_blocks ? scaled(target.atomics, target.edge_atomics) : target.atomics;
     run.hottest_atomic = std::max(run.hottest_atomic, atomics);
   }
-  run.footprint_load_sectors = scaled(sample_.footprint[0], sample_.edge_footprint[0]);
-  run.footprint_store_sectors = scaled(sample_.footprint[1], sample_.edge_footprint[1]);
+  result.work = static_cast<double>(scaled(work(), sample_.edge_work));
   run.moved_bytes = scaled(core_.moved_bytes, sample_.edge_moved_bytes);
   for (const auto& entry : sample_.reach) run.reach.push_back(entry.second);
 }
@@ -134,30 +139,11 @@ void Counter::keep_example(Warp& warp, const Request& request, LineTally& line,
                 [&](unsigned lane) { example.access.addresses[lane] = request.offset(lane); });
 }
 
-void Counter::count_in_sample(Warp& warp, const Request& request) {
+void Counter::note_reach(const Request& request) {
   const Access& access = request.instruction->access;
-  if (std::exchange(sample_.block, warp.block->index) != warp.block->index) {
-    for (auto& sectors : sample_.block_sectors) sectors.clear();
-  }
-  const std::size_t direction = access.kind == Access::kLoad ? 0 : 1;
   Address highest = 0;
-  Address group = 0;
-  std::uint64_t sectors = 0;
-  const auto note_sectors = [&] {
-    if (sectors == 0) return;
-    std::uint64_t& seen = sample_.block_sectors[direction][group];
-    sample_.footprint[direction] += std::popcount(sectors & ~seen);
-    seen |= std::exchange(sectors, 0);
-  };
-  for_each_lane(request.lanes & ~request.repeats, [&](unsigned lane) {
-    const Address address = request.address(lane);
-    const Address sector = address / kSectorBytes;
-    highest = std::max(highest, address);
-    if (sector / 64 != group) note_sectors();
-    group = sector / 64;
-    sectors |= std::uint64_t{1} << sector % 64;
-  });
-  note_sectors();
+  for_each_lane(request.lanes & ~request.repeats,
+                [&](unsigned lane) { highest = std::max(highest, request.address(lane)); });
   const std::string& name = request.region->allocation->name;
   if (name.empty()) return;
   Reach& reach = sample_.reach[request.region->begin];
@@ -172,7 +158,7 @@ void Counter::count_atomic(Warp& warp, const Request& request) {
     ++(global ? counts.global_atomic_requests : counts.shared_atomic_requests);
   counts.atomic_conflicts += repeated_lanes(request);
   if (!global || !core_.is_sample()) return;
-  count_in_sample(warp, request);
+  note_reach(request);
   for_each_lane(request.lanes, [&](unsigned lane) {
     Sample::Target& target = sample_.targets[request.address(lane)];
     if (target.atomics++ == 0) target.first_block = warp.block->index;

@@ -16,7 +16,6 @@ namespace warplab::emulator {
 struct SegmentTally {
   std::uint64_t runs = 0;
   std::uint64_t divergent = 0;
-  std::uint64_t load_waits = 0;
 };
 
 struct LineTally {
@@ -47,16 +46,12 @@ struct Sample {
     bool from_many_blocks = false;
   };
 
-  std::uint64_t block = 0;
-  // Those loaded and those stored, as a bit for each of 64 neighbours.
-  std::array<std::unordered_map<Address, std::uint64_t>, 2> block_sectors;
-  std::array<std::uint64_t, 2> footprint{};
   std::map<Address, Reach> reach;
   std::unordered_map<Address, Target> targets;
 
   // The share of the blocks at the grid's ends.
   std::vector<Counts> edge_lines;
-  std::array<std::uint64_t, 2> edge_footprint{};
+  std::uint64_t edge_work = 0;
   std::uint64_t edge_moved_bytes = 0;
 };
 
@@ -68,25 +63,14 @@ class Counter {
   bool has_run(std::uint64_t instructions) const;
   void note_edges_done();
   // Scales the counts up when not all blocks were run.
-  void summarize(std::uint64_t blocks_run, KernelRun& run);
+  void summarize(std::uint64_t blocks_run, LaunchResult& result);
 
   void on(const LaunchStarted&);
   void on(const BlockStarted& event) {
-    std::fill_n(at_slot(blocks_, event.block.slot).begin(), event.block.warps().size(),
-                WarpState{});
+    std::fill_n(at_slot(blocks_, event.block.slot).begin(), event.block.warps().size(), 0);
   }
   void on(const BlockRuns& event) { warps_ = &blocks_[event.block.slot]; }
-  void on(const SegmentStarted& event) {
-    const Segment& segment = event.segment;
-    SegmentTally& tally = segments_[event.index];
-    ++tally.runs;
-    if (segment.load_waits == 0 && !segment.uses_earlier_load && !segment.leaves_load_in_flight)
-      return;
-    bool& in_flight = (*warps_)[event.warp.index].load_in_flight;
-    const bool stalls = segment.load_waits != 0 || (segment.uses_earlier_load && in_flight);
-    if (stalls) tally.load_waits += std::max(segment.load_waits, 1U);
-    in_flight = segment.leaves_load_in_flight || (in_flight && !stalls);
-  }
+  void on(const SegmentStarted& event) { ++segments_[event.index].runs; }
   void on(const Diverged& event) { ++segments_[event.segment].divergent; }
   void on(const QuietAsked& event) { event.granted &= !core_.is_sample(); }
   [[gnu::noinline]] void on(const LoadedAgain& event);
@@ -104,11 +88,7 @@ class Counter {
   }
 
  private:
-  struct WarpState {
-    LaneMask has_stored = 0;  // to global memory
-    bool load_in_flight = false;
-  };
-  using Warps = std::array<WarpState, kLanes>;
+  using Warps = std::array<LaneMask, kLanes>;  // the lanes that have stored to global memory
 
   // How much worse than it could be a request is.
   struct Waste {
@@ -119,10 +99,11 @@ class Counter {
   void count(Warp& warp, const Request& request, unsigned width);
   Waste add_costs(Counts& counts, const Request& request, unsigned width, std::uint64_t times);
   [[gnu::noinline]] void count_atomic(Warp& warp, const Request& request);
-  [[gnu::noinline]] void count_in_sample(Warp& warp, const Request& request);
+  [[gnu::noinline]] void note_reach(const Request& request);
   [[gnu::noinline]] static void keep_example(Warp& warp, const Request& request, LineTally& line,
                                              LineTally::Kind kind, std::uint64_t score);
   std::vector<Counts> counts_by_line() const;
+  std::uint64_t work() const;
 
   Core& core_;
   std::vector<SegmentTally> segments_;
@@ -174,11 +155,11 @@ inline void Counter::count(Warp& warp, const Request& request, unsigned width) {
   const std::uint64_t score = waste * 2 * kLanes + std::popcount(request.lanes);
   if (score > line.worst_score[kind]) keep_example(warp, request, line, kind, score);
   if (kind == LineTally::kGlobalStore) {
-    LaneMask& has_stored = (*warps_)[warp.index].has_stored;
+    LaneMask& has_stored = (*warps_)[warp.index];
     line.counts.storing_threads += std::popcount(request.lanes & ~has_stored);
     has_stored |= request.lanes;
   }
-  if (space == Space::kGlobal && core_.is_sample()) count_in_sample(warp, request);
+  if (space == Space::kGlobal && core_.is_sample()) note_reach(request);
 }
 
 }  // namespace warplab::emulator

@@ -19,15 +19,16 @@ class TouchedSpans {
   }
   // In the order of their addresses, and in whole words as far as their allocations go.
   std::vector<Window> list() const;
+  // Without what quiet loads may have touched.
+  std::vector<estimate::Span> list_seen() const;
 
   void on(const LaunchStarted&) { spans_.assign(Region::kFirstAllocation, {}); }
   void on(const RegionOpened& event) {
-    at_slot(spans_, event.region.slot) = {{event.region.begin, event.region.size}};
+    at_slot(spans_, event.region.slot) = {{event.region.begin, event.region.size},
+                                          event.region.allocation->base,
+                                          stays_on_host(event.region.allocation->kind)};
   }
-  void on(const QuietBegan& event) {
-    Span& span = spans_[event.region.slot];
-    span.include(span.bounds.base, span.bounds.base + span.bounds.size);
-  }
+  void on(const QuietBegan& event) { spans_[event.region.slot].was_quiet = true; }
   void on(const BuiltinWrote& event) {
     spans_[event.region.slot].include(event.address, event.address + event.bytes);
   }
@@ -47,6 +48,9 @@ class TouchedSpans {
  private:
   struct Span {
     Window bounds;
+    Address buffer = 0;
+    bool is_on_host = false;
+    bool was_quiet = false;
     Address begin = UINT64_MAX;
     Address end = 0;
 
@@ -68,17 +72,33 @@ class TouchedSpans {
     });
   }
 
+  std::map<Address, Span> merge() const;
+
   std::vector<Span> spans_;  // by region, and then the helpers'
 };
 
-inline std::vector<Window> TouchedSpans::list() const {
+inline std::map<Address, TouchedSpans::Span> TouchedSpans::merge() const {
   std::map<Address, Span> merged;
   for (const Span& span : spans_) {
-    if (span.bounds.size != 0 && span.begin < span.end)
-      merged.try_emplace(span.bounds.base, span).first->second.include(span.begin, span.end);
+    if (span.bounds.size == 0 || span.begin >= span.end) continue;
+    Span& all = merged.try_emplace(span.bounds.base, span).first->second;
+    all.include(span.begin, span.end);
+    all.was_quiet |= span.was_quiet;
   }
+  return merged;
+}
+
+inline std::vector<estimate::Span> TouchedSpans::list_seen() const {
+  std::vector<estimate::Span> seen;
+  for (const auto& [base, span] : merge())
+    seen.push_back({span.buffer, span.begin, span.end, span.is_on_host});
+  return seen;
+}
+
+inline std::vector<Window> TouchedSpans::list() const {
   std::vector<Window> windows;
-  for (const auto& [base, span] : merged) {
+  for (auto& [base, span] : merge()) {
+    if (span.was_quiet) span.include(base, base + span.bounds.size);
     const Address begin = span.begin - (span.begin - base) % kWordBytes;
     windows.push_back(
         {begin,

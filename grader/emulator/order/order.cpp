@@ -67,6 +67,12 @@ Progress Order::progress_of(Queue queue) {
   return progress;
 }
 
+double Order::end_of(const Progress& point) const {
+  double end = 0;
+  for (const auto& [queue, number] : point) end = std::max(end, ends_[number]);
+  return end;
+}
+
 void Order::wait_in(Queue queue, const Progress& point) {
   advance(progress_[queue.id], point);
   if (queue.is_blocking) advance(of_blocking_queues_, point);
@@ -91,12 +97,13 @@ std::vector<Conflict> Order::conflicts_of(Queue queue, const Operation& operatio
 
 void Order::add(Queue queue, Operation operation) {
   Progress after = progress_of(queue);
-  after[queue.id] = latest_[queue.id] = ++last_number_;
+  const std::uint64_t number = after[queue.id] = latest_[queue.id] = ends_.size();
+  ends_.push_back(operation.ends_at);
   wait_in(queue, after);
   if (operation.uses.empty()) return;
   std::deque<Numbered>& operations = unawaited_[queue.id];
   if (operations.size() == kMostUnawaited) operations.pop_front();
-  operations.push_back({last_number_, std::move(operation)});
+  operations.push_back({number, std::move(operation)});
 }
 
 bool Order::is_awaited(const Progress& point) const {

@@ -28,6 +28,7 @@ struct Operation {
   HostSite site = 0;
   std::vector<Use> uses;
   bool has_fence = false;  // so it may hand its results over through a flag
+  double ends_at = 0;      // on the estimated timeline
 };
 
 struct Conflict {
@@ -42,6 +43,8 @@ class Order {
   // All that the queue's next operation would wait for.
   Progress progress_of(Queue queue);
   Progress everything() const { return latest_; }
+  // When all of that is over, on the estimated timeline.
+  double end_of(const Progress& point) const;
   // From now on, the queue's operations come after `point`.
   void wait_in(Queue queue, const Progress& point);
 
@@ -72,7 +75,7 @@ class Order {
   Progress awaited_;
   Progress latest_;
   std::map<std::uint64_t, std::deque<Numbered>> unawaited_;  // by queue
-  std::uint64_t last_number_ = 0;
+  std::deque<double> ends_{0.0};                             // by number
 };
 
 }  // namespace warplab::emulator

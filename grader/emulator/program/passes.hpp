@@ -29,9 +29,6 @@ void find_registers_read_first(Program& program, Function& function, const Contr
 // Gives every edge its rank, and marks those that close a loop.
 void rank_segments(Program& program, const Function& function);
 
-// Finds where a warp would stall for its global loads.
-void find_load_waits(Program& program, const Function& function, std::size_t registers);
-
 // Lets instructions read a value where it was made, and leaves its moves to do nothing but count.
 // Needs the registers that are read first.
 void skip_moves(Program& program, const Function& function, std::size_t registers);

@@ -100,6 +100,7 @@ struct Access {
   bool can_race = true;
   bool counted = true;
   bool read_only = false;  // ld.global.nc
+  bool skips_l1 = false;
   bool is_volatile = false;
   bool system_wide = false;   // strong towards the host too
   bool asynchronous = false;  // a store that is done only once the thread has waited for it
@@ -129,7 +130,9 @@ struct Instruction {
   bool is_move = false;  // out[0] = in[0], unchanged
   bool in_library = false;
   bool line_is_guessed = false;
-  bool is_twin = false;  // no part of the program: see instructions/twins.hpp
+  bool reads_clock = false;    // that of cycles. It ends its segment.
+  const char* text = nullptr;  // its statement in the PTX
+  bool is_twin = false;        // no part of the program: see instructions/twins.hpp
 
   // Each calls `visit` with operands that are registers.
   void for_each_read(auto visit) const {
@@ -171,11 +174,6 @@ struct Segment {
   Edge next;
   std::vector<Edge> targets;
   std::uint32_t work = 0;
-
-  std::uint32_t load_waits = 0;  // for the segment's own loads
-  std::uint32_t wait_line = 0;
-  bool uses_earlier_load = false;
-  bool leaves_load_in_flight = false;
   bool reads_unwritten_register = false;  // one that the function writes nowhere
 
   std::uint32_t past_control() const { return end + (control != Control::kNone ? 1 : 0); }

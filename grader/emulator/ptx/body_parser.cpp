@@ -128,6 +128,7 @@ class BodyParser {
     Statement statement;
     if (lexer_.accept("@")) statement.guard = parse_value(0);
     statement.opcode = lexer_.name();
+    statement.text = statement.opcode.data();
     if (lexer_.accept(":")) return parse_label(statement.opcode);
     if (!lexer_.accept(";")) statement.operands = parse_values(";", 0);
     add(std::move(statement));

@@ -114,7 +114,8 @@ struct Statement {
   std::optional<Value> guard;
   std::vector<Value> operands;
   Origin origin;
-  bool is_target = false;  // of a branch
+  bool is_target = false;      // of a branch
+  const char* text = nullptr;  // where it is written
 };
 
 struct Body {

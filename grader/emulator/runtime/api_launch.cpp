@@ -7,10 +7,11 @@
 
 #include "emulator/runtime/card.hpp"
 #include "emulator/runtime/launch_limits.hpp"
+#include "emulator/runtime/pace.hpp"
 #include "emulator/runtime/queueing.hpp"
-#include "emulator/runtime/registers.hpp"
 
 using namespace warplab::emulator;
+namespace estimate = warplab::estimate;
 
 namespace {
 
@@ -37,22 +38,26 @@ void give_back_registered_memory(Runtime& runtime, const LaunchResult& ran) {
 }
 
 // Returns the launches that it asks for.
-std::vector<ChildLaunch> run_kernel(Runtime& runtime, const Kernel& kernel, Launch& launch,
+std::vector<ChildLaunch> run_kernel(ApiCall& call, const Kernel& kernel, Launch& launch,
                                     Queue queue, HostSite site) {
+  Runtime& runtime = call.runtime;
   // A card accepts launches behind a kernel that fails, but never runs them.
   if (runtime.context.pending_fault != cudaSuccess) return {};
   if (site != 0) runtime.reporter.counts().launches += 1;
   runtime.memory().set_heap_limit(runtime.context.limits.at(cudaLimitMallocHeapSize));
   launch.lists_all_uses = site != 0 && runtime.can_make_streams;
-  runtime.progress_line.start_launch(
-      kernel.name, std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2]);
+  launch.is_estimated = runtime.launch_defaults.is_estimated;
+  if (launch.is_estimated && runtime.is_task && runtime.gpu.registers_of(kernel) == 0)
+    throw Refusal{"timing a kernel that the toolkit's assembler refuses"};
+  runtime.progress_line.start_launch(kernel.name, warplab::volume(launch.grid));
   LaunchResult ran = runtime.gpu.launch(kernel, launch);
   runtime.progress_line.end_launch();
   give_back_registered_memory(runtime, ran);
   record(runtime, queue,
          {warplab::is_library_kernel(kernel.name) ? "a library's kernel"
                                                   : "the kernel `" + kernel.name + "`",
-          site, std::move(ran.uses), ran.run.counts.fences != 0});
+          site, std::move(ran.uses), ran.run.counts.fences != 0},
+         pace_launch(call, ran));
   runtime.finish_launch(ran, site);
   return std::move(ran.children);
 }
@@ -65,11 +70,12 @@ warplab::Finding invalid_launch(const Kernel& kernel, const LaunchProblem& probl
 }
 
 // Each child runs with all that it launches in turn, before the next one.
-void run_with_children(Runtime& runtime, RegisteredKernel& parent, Launch& launch, Queue queue,
+void run_with_children(ApiCall& call, RegisteredKernel& parent, Launch& launch, Queue queue,
                        HostSite site) {
+  Runtime& runtime = call.runtime;
   std::vector<ChildLaunch> pending;  // the next is last
   const auto run = [&](const Kernel& kernel, Launch& how) {
-    std::vector<ChildLaunch> children = run_kernel(runtime, kernel, how, queue, site);
+    std::vector<ChildLaunch> children = run_kernel(call, kernel, how, queue, site);
     std::ranges::stable_sort(children, {}, &ChildLaunch::is_tail);
     std::move(children.rbegin(), children.rend(), std::back_inserter(pending));
   };
@@ -118,7 +124,7 @@ cudaError_t launch_kernel(const warplab::host::Launch& wanted, void** arguments)
     auto run = [=, &kernel, parameters = pack_parameters(*kernel.code, arguments)](
                    ApiCall& launcher, Queue queue) mutable {
       launch.parameters = parameters;
-      run_with_children(launcher.runtime, kernel, launch, queue, site);
+      run_with_children(launcher, kernel, launch, queue, site);
     };
     try {
       submit(call, wanted.stream, run, true);
@@ -149,8 +155,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
     answer.sharedSizeBytes = kernel.code->static_shared_bytes;
     answer.localSizeBytes = kernel.code->local_bytes;
     answer.numRegs = registers_of(kernel);
-    answer.maxThreadsPerBlock = std::min(static_cast<int>(kernel.code->max_threads),
-                                         warps_with_registers(answer.numRegs) * kThreadsPerWarp);
+    answer.maxThreadsPerBlock =
+        std::min(static_cast<int>(kernel.code->max_threads),
+                 estimate::warps_with_registers(answer.numRegs) * estimate::kWarpThreads);
     answer.ptxVersion = answer.binaryVersion = kernel.code->ptx_target;
     answer.maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(kernel));
     answer.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
@@ -165,8 +172,12 @@ cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int v
                 (value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared),
             cudaErrorInvalidValue, "The carveout is a percentage, or -1.");
     if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
-    require(value >= 0 && kernel.code->static_shared_bytes + value <= kOptInSharedBytes,
-            cudaErrorInvalidValue, "A block can have at most 163 KiB of shared memory here.");
+    const int most = estimate::emulated_card().most_shared_bytes_of_a_block();
+    if (value < 0 || std::int64_t{kernel.code->static_shared_bytes} + value > most) {
+      throw ApiFailure{cudaErrorInvalidValue,
+                       fmt::format("A block can have at most {} KiB of shared memory on this card.",
+                                   most / 1024)};
+    }
     kernel.dynamic_shared_limit = value;
   });
 }
@@ -206,7 +217,8 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* dynamicSmemSize, c
   return with_kernel(__func__, func, [&](RegisteredKernel& kernel) {
     require(numBlocks > 0 && blockSize > 0 && numBlocks <= resident_blocks(kernel, blockSize, 0),
             cudaErrorInvalidValue, "That many blocks never fit on a multiprocessor.");
-    const size_t share = kSharedBytesPerMultiprocessor / numBlocks - kReservedSharedBytes;
+    const size_t share =
+        estimate::emulated_card().shared_bytes / numBlocks - estimate::kReservedSharedBytes;
     result(dynamicSmemSize) =
         std::min(share - kernel.code->static_shared_bytes, dynamic_shared_limit(kernel));
   });

@@ -5,6 +5,7 @@
 #include "emulator/runtime/arrays.hpp"
 #include "emulator/runtime/card.hpp"
 #include "emulator/runtime/graphs.hpp"
+#include "emulator/runtime/pace.hpp"
 
 using namespace warplab::emulator;
 
@@ -18,6 +19,7 @@ Address allocate_now(ApiCall& call, MemoryKind kind, size_t size, Address reserv
                                  "overflowed also ends up here.",
                                  kDeviceMemoryBytes >> 30)};
   }
+  if (reserved == 0) pace_allocation(call, kind, size);
   call.counts().allocations += 1;
   call.counts().allocated_bytes += size;
   return address;
@@ -65,6 +67,7 @@ cudaError_t wait_and_free(const char* name, void* pointer, bool pinned) {
     require_no_capture(call);
     call.runtime.synchronize(call.runtime.context.order.everything());
     const Allocation& allocation = allocation_to_free(call, pointer, pinned);
+    pace_release(call, allocation);
     if (allocation.is_in_long_launch) call.runtime.memory().offer_address(allocation);
     call.runtime.memory().release(allocation.base, call.site());
   });
@@ -96,10 +99,17 @@ void require_managed(ApiCall& call, const void* pointer, size_t size) {
           "The range must lie in memory from cudaMallocManaged, and not be empty.");
 }
 
-cudaError_t prefetch(const void* pointer, size_t size, int device) {
+cudaError_t prefetch(const void* pointer, size_t size, int device, cudaStream_t stream) {
   return api_call("cudaMemPrefetchAsync", [&](ApiCall& call) {
     require_managed(call, pointer, size);
-    if (device != cudaCpuDeviceId) require_device(device);
+    Allocation& allocation = *call.runtime.memory().find(address_of(pointer));
+    if (device == cudaCpuDeviceId) {
+      allocation.has_moved_to_card = false;
+      return;
+    }
+    require_device(device);
+    record(call.runtime, call.runtime.stream(stream).queue, {call.name, call.site()},
+           pace_prefetch(call, allocation));
   });
 }
 
@@ -211,6 +221,7 @@ cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned flags) {
             cudaErrorInvalidValue, "The range must be ordinary host memory, and not empty.");
     require(call.runtime.memory().register_host({address_of(ptr), size}, call.site()),
             cudaErrorHostMemoryAlreadyRegistered, "The range is pinned already.");
+    pace_allocation(call, MemoryKind::kRegistered, size);
   });
 }
 
@@ -253,8 +264,10 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
 
 #if CUDART_VERSION >= 13000
 cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, cudaMemLocation location,
-                                 unsigned, cudaStream_t) {
-  return prefetch(devPtr, count, location.type == cudaMemLocationTypeDevice ? location.id : 0);
+                                 unsigned, cudaStream_t stream) {
+  return prefetch(devPtr, count,
+                  location.type == cudaMemLocationTypeDevice ? location.id : cudaCpuDeviceId,
+                  stream);
 }
 
 cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise advice,
@@ -263,8 +276,9 @@ cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise adv
                 location.type == cudaMemLocationTypeDevice ? location.id : 0);
 }
 #else
-cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, int dstDevice, cudaStream_t) {
-  return prefetch(devPtr, count, dstDevice);
+cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, int dstDevice,
+                                 cudaStream_t stream) {
+  return prefetch(devPtr, count, dstDevice, stream);
 }
 
 cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise advice, int device) {

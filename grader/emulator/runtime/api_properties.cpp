@@ -1,48 +1,47 @@
 // How the emulated card describes itself.
+#include <cmath>
 #include <cstring>
 
 #include "emulator/runtime/card.hpp"
-#include "emulator/runtime/registers.hpp"
 #include "emulator/runtime/runtime.hpp"
 
 using namespace warplab::emulator;
 
 namespace {
 
-// Nominal, for programs that work out a peak bandwidth.
-constexpr int kClockKilohertz = 1'980'000;
-constexpr int kMemoryClockKilohertz = 2'619'000;
-
 // Calls set(attribute, member, value) for each property that is not 0.
 void describe_card(cudaDeviceProp& card, auto set) {
+  const warplab::estimate::Card& model = warplab::estimate::emulated_card();
   set(cudaDevAttrComputeCapabilityMajor, card.major, 8);
-  set(cudaDevAttrMultiProcessorCount, card.multiProcessorCount, kMultiprocessors);
-  set(cudaDevAttrWarpSize, card.warpSize, kThreadsPerWarp);
+  set(cudaDevAttrMultiProcessorCount, card.multiProcessorCount, model.multiprocessors);
+  set(cudaDevAttrWarpSize, card.warpSize, warplab::estimate::kWarpThreads);
   set(cudaDevAttrMaxThreadsPerBlock, card.maxThreadsPerBlock, kMaxBlockThreads);
   for (int axis = 0; axis < 3; ++axis) {
     set(cudaDevAttrMaxBlockDimX + axis, card.maxThreadsDim[axis], kMaxBlockShape[axis]);
     set(cudaDevAttrMaxGridDimX + axis, card.maxGridSize[axis], kMaxGridShape[axis]);
   }
   set(cudaDevAttrMaxThreadsPerMultiProcessor, card.maxThreadsPerMultiProcessor,
-      kThreadsPerMultiprocessor);
+      model.resident_threads);
   set(cudaDevAttrMaxBlocksPerMultiprocessor, card.maxBlocksPerMultiProcessor,
-      kBlocksPerMultiprocessor);
+      model.resident_blocks);
   set(cudaDevAttrMaxSharedMemoryPerBlock, card.sharedMemPerBlock, kDefaultSharedBytes);
-  set(cudaDevAttrMaxSharedMemoryPerBlockOptin, card.sharedMemPerBlockOptin, kOptInSharedBytes);
+  set(cudaDevAttrMaxSharedMemoryPerBlockOptin, card.sharedMemPerBlockOptin,
+      model.most_shared_bytes_of_a_block());
   set(cudaDevAttrMaxSharedMemoryPerMultiprocessor, card.sharedMemPerMultiprocessor,
-      kSharedBytesPerMultiprocessor);
+      model.shared_bytes);
   set(cudaDevAttrReservedSharedMemoryPerBlock, card.reservedSharedMemPerBlock,
-      kReservedSharedBytes);
+      warplab::estimate::kReservedSharedBytes);
   set(cudaDevAttrTotalConstantMemory, card.totalConstMem, 65536);
-  set(cudaDevAttrMaxRegistersPerBlock, card.regsPerBlock, kRegistersPerBlock);
-  set(cudaDevAttrMaxRegistersPerMultiprocessor, card.regsPerMultiprocessor, kRegistersPerBlock);
+  set(cudaDevAttrMaxRegistersPerBlock, card.regsPerBlock, warplab::estimate::kRegisters);
+  set(cudaDevAttrMaxRegistersPerMultiprocessor, card.regsPerMultiprocessor,
+      warplab::estimate::kRegisters);
   set(cudaDevAttrMaxPitch, card.memPitch, INT32_MAX);
   set(cudaDevAttrTextureAlignment, card.textureAlignment, kPitchAlignment);
   set(cudaDevAttrTexturePitchAlignment, card.texturePitchAlignment, kTexturePitchAlignment);
-  set(cudaDevAttrL2CacheSize, card.l2CacheSize, 50 << 20);
-  set(cudaDevAttrMaxPersistingL2CacheSize, card.persistingL2CacheMaxSize, 125 << 18);
+  set(cudaDevAttrL2CacheSize, card.l2CacheSize, model.l2_bytes);
+  set(cudaDevAttrMaxPersistingL2CacheSize, card.persistingL2CacheMaxSize, model.l2_bytes / 8 * 5);
   set(cudaDevAttrMaxAccessPolicyWindowSize, card.accessPolicyMaxWindowSize, 128 << 20);
-  set(cudaDevAttrGlobalMemoryBusWidth, card.memoryBusWidth, 5120);
+  set(cudaDevAttrGlobalMemoryBusWidth, card.memoryBusWidth, model.memory_bus_bits);
   set(cudaDevAttrAsyncEngineCount, card.asyncEngineCount, 2);
   set(cudaDevAttrConcurrentKernels, card.concurrentKernels, 1);
   set(cudaDevAttrCanMapHostMemory, card.canMapHostMemory, 1);
@@ -64,10 +63,11 @@ void describe_card(cudaDeviceProp& card, auto set) {
     int clockRate, memoryClockRate, deviceOverlap, singleToDoublePrecisionPerfRatio;
   } with_clocks{};
 #endif
-  set(cudaDevAttrClockRate, with_clocks.clockRate, kClockKilohertz);
-  set(cudaDevAttrMemoryClockRate, with_clocks.memoryClockRate, kMemoryClockKilohertz);
+  set(cudaDevAttrClockRate, with_clocks.clockRate, model.hertz / 1000);
+  set(cudaDevAttrMemoryClockRate, with_clocks.memoryClockRate, model.memory_hertz / 1000);
   set(cudaDevAttrGpuOverlap, with_clocks.deviceOverlap, 1);
-  set(cudaDevAttrSingleToDoublePrecisionPerfRatio, with_clocks.singleToDoublePrecisionPerfRatio, 2);
+  set(cudaDevAttrSingleToDoublePrecisionPerfRatio, with_clocks.singleToDoublePrecisionPerfRatio,
+      std::lround(model.double_cycles / model.float_cycles));
 }
 
 }  // namespace

@@ -49,8 +49,11 @@ Work warplab::emulator::event_recording_work(ApiCall& call, cudaEvent_t event) {
   return [event](ApiCall& doer, Queue queue) {
     Event& marked = event_of(doer, event);
     marked.captured = {};
-    marked.recorded_at = std::chrono::steady_clock::now();
-    marked.progress = doer.runtime.context.order.progress_of(queue);
+    Order& order = doer.runtime.context.order;
+    doer.runtime.timeline.spend_on_host("launches", doer.site(),
+                                        warplab::estimate::emulated_card().event_seconds);
+    marked.progress = order.progress_of(queue);
+    marked.recorded_at = std::max(doer.runtime.timeline.host_time(), order.end_of(marked.progress));
   };
 }
 
@@ -238,7 +241,7 @@ cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) 
                            "the second event first.",
                        .is_mistake_anyway = true};
     }
-    result(ms) =
-        std::chrono::duration<float, std::milli>(*last.recorded_at - *first.recorded_at).count();
+    result(ms) = static_cast<float>(
+        1e3 * (*last.recorded_at - *first.recorded_at + estimate::emulated_card().event_seconds));
   });
 }

@@ -1,7 +1,6 @@
 // What cudaDeviceReset discards: streams, events, graphs and settings.
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <map>
 #include <memory>
@@ -58,7 +57,7 @@ struct Stream {
 
 struct Event {
   unsigned flags = 0;
-  std::optional<std::chrono::steady_clock::time_point> recorded_at;
+  std::optional<double> recorded_at;  // on the estimated timeline
   Progress progress;
   Captured captured;
 };

@@ -1,5 +1,7 @@
 #include "emulator/runtime/control.hpp"
 
+#include <cmath>
+
 #include "emulator/runtime/host_findings.hpp"
 #include "emulator/runtime/runtime.hpp"
 #include "support/files.hpp"
@@ -50,10 +52,27 @@ class RuntimeControl final : public Control {
   void end_call() override {
     runtime_.wait_for(runtime_.context.order.everything());
     runtime_.flush_device_output();
+    runtime_.report_estimate();
+    runtime_.launch_defaults.is_estimated = false;
     runtime_.reporter.flush();
   }
   void end_program(bool succeeded) override { runtime_.end_program(succeeded); }
   void report_leaks() override { runtime_.report_leaks(); }
+
+  void note_host_code(double seconds) override {
+    // Less is mostly this machine's noise, which would drown the times of short kernels.
+    constexpr double kShortestSeconds = 2e-3;
+    if (seconds >= kShortestSeconds && std::isfinite(seconds))
+      runtime_.timeline.spend_on_host("host-code", runtime_.program.caller, seconds);
+  }
+  void start_estimate(bool head_start) override {
+    const estimate::Card& card = estimate::emulated_card();
+    runtime_.launch_defaults.is_estimated = true;
+    runtime_.gpu.empty_caches();
+    runtime_.timeline.restart(
+        head_start ? kFlushedCaches * card.l2_bytes / card.read_bytes_per_second : 0);
+    runtime_.timeline.place({.seconds = head_start ? card.event_seconds : 0}, 0, 0, "the timer", 0);
+  }
 
   void set_sampling(const Sampling& sampling) override {
     Launch& defaults = runtime_.launch_defaults;

@@ -6,6 +6,9 @@
 
 namespace warplab::emulator {
 
+// Before a timed call, a card reads this many times what its L2 holds.
+inline constexpr double kFlushedCaches = 8;
+
 struct Sampling {
   std::uint64_t schedule_seed = 0;
   std::uint64_t sample_work = 0;  // 0 for whole grids
@@ -38,6 +41,11 @@ class Control {
   virtual void end_call() = 0;
   virtual void end_program(bool succeeded) = 0;
   virtual void report_leaks() = 0;
+
+  // For a standalone program: its host code has worked that long since its last call.
+  virtual void note_host_code(double seconds) = 0;
+  // Until `end_call`. The caches are empty, and with `head_start` the card is still emptying them.
+  virtual void start_estimate(bool head_start) = 0;
 
   virtual void set_sampling(const Sampling& sampling) = 0;
   // Plain host memory, which both processes see at one address.

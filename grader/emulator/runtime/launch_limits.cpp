@@ -6,7 +6,7 @@
 
 #include "emulator/memory/wording.hpp"
 #include "emulator/runtime/card.hpp"
-#include "emulator/runtime/registers.hpp"
+#include "emulator/runtime/runtime.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -16,8 +16,6 @@ using Shape = std::array<std::uint32_t, 3>;
 // CUDA 13 stopped telling a bad shape from any other bad argument.
 constexpr cudaError_t kBadShape =
     CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
-
-std::uint64_t volume(const Shape& shape) { return std::uint64_t{shape[0]} * shape[1] * shape[2]; }
 
 std::string shape_text(const Shape& shape) {
   if (shape[1] == 1 && shape[2] == 1) return with_commas(shape[0]);
@@ -30,7 +28,22 @@ bool exceeds(const Shape& shape, const Shape& limit) {
 
 std::string bytes_text(std::size_t bytes) { return with_commas(static_cast<std::int64_t>(bytes)); }
 
+// Spares most launches the assembler's time. It keeps more values at once than the PTX does, but
+// not over twice as many.
+bool may_lack_registers(const RegisteredKernel& kernel, std::uint64_t warps) {
+  constexpr int kMostRegisters = 255;
+  const int most =
+      std::min<std::int64_t>(kMostRegisters, 2 * std::int64_t{kernel.code->register_rows} + 16);
+  return std::cmp_greater(warps, estimate::warps_with_registers(most));
+}
+
 }  // namespace
+
+int registers_of(const RegisteredKernel& kernel) {
+  constexpr int kFewRegisters = 32;
+  return kernel.code->register_rows != 0 ? Runtime::instance().gpu.registers_of(*kernel.code)
+                                         : kFewRegisters;
+}
 
 std::size_t dynamic_shared_limit(const RegisteredKernel& kernel) {
   const std::size_t fixed = kernel.code->static_shared_bytes;
@@ -43,13 +56,9 @@ int resident_blocks(RegisteredKernel& kernel, std::uint64_t block_threads,
   if (block_threads > kMaxBlockThreads || dynamic_shared_bytes > dynamic_shared_limit(kernel)) {
     return 0;
   }
-  const std::uint64_t warps = (block_threads + kThreadsPerWarp - 1) / kThreadsPerWarp;
-  const std::size_t shared =
-      kernel.code->static_shared_bytes + dynamic_shared_bytes + kReservedSharedBytes;
-  return static_cast<int>(std::min<std::uint64_t>(
-      {kBlocksPerMultiprocessor, kThreadsPerMultiprocessor / kThreadsPerWarp / warps,
-       kSharedBytesPerMultiprocessor / shared,
-       warps_with_registers(registers_of(kernel)) / warps}));
+  return estimate::emulated_card().blocks_that_fit(
+      {block_threads, kernel.code->static_shared_bytes + dynamic_shared_bytes,
+       registers_of(kernel)});
 }
 
 std::optional<LaunchProblem> launch_problem(RegisteredKernel& kernel, const Launch& launch,
@@ -88,22 +97,22 @@ std::optional<LaunchProblem> launch_problem(RegisteredKernel& kernel, const Laun
                     bytes_text(kernel.code->static_shared_bytes), bytes_text(dynamic_shared_bytes)),
         "A block has 48 KiB. More must be dynamic, and asked for with cudaFuncSetAttribute."};
   }
-  const std::uint64_t warps = round_up(threads, kThreadsPerWarp) / kThreadsPerWarp;
+  const std::uint64_t warps = round_up(threads, estimate::kWarpThreads) / estimate::kWarpThreads;
   if (may_lack_registers(kernel, warps)) {
     const int registers = registers_of(kernel);
-    const std::uint64_t most_warps = warps_with_registers(registers);
+    const std::uint64_t most_warps = estimate::warps_with_registers(registers);
     if (warps > most_warps) {
       return shape_problem(
           cudaErrorLaunchOutOfResources,
           fmt::format("Each thread needs {} registers, and a block has {} in all. Use at most {} "
                       "threads a block, or give the kernel __launch_bounds__({}).",
-                      registers, with_commas(kRegistersPerBlock), most_warps * kThreadsPerWarp,
-                      threads));
+                      registers, with_commas(estimate::kRegisters),
+                      most_warps * estimate::kWarpThreads, threads));
     }
   }
   if (!launch.cooperative) return {};
-  const std::uint64_t resident =
-      std::uint64_t{kMultiprocessors} * resident_blocks(kernel, threads, dynamic_shared_bytes);
+  const std::uint64_t resident = std::uint64_t{1} * estimate::emulated_card().multiprocessors *
+                                 resident_blocks(kernel, threads, dynamic_shared_bytes);
   if (volume(launch.grid) <= resident) return {};
   return shape_problem(
       cudaErrorCooperativeLaunchTooLarge,

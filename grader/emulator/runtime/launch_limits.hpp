@@ -17,6 +17,10 @@ struct LaunchProblem {
 std::optional<LaunchProblem> launch_problem(RegisteredKernel& kernel, const Launch& launch,
                                             std::size_t dynamic_shared_bytes);
 
+// A kernel with launch bounds fits them, and a library's is tuned to fit. Each counts as needing
+// the most that never limits anything.
+int registers_of(const RegisteredKernel& kernel);
+
 std::size_t dynamic_shared_limit(const RegisteredKernel& kernel);
 
 // Blocks that one multiprocessor holds at a time.

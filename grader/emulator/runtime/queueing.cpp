@@ -58,10 +58,12 @@ void submit(ApiCall& call, cudaStream_t handle, const Work& work, bool is_kernel
   stream.captured.last_nodes = {nodes.size() - 1};
 }
 
-void record(Runtime& runtime, Queue queue, Operation operation) {
+void record(Runtime& runtime, Queue queue, Operation operation, const estimate::Piece& piece) {
   // The worker waits for its own work, and what it does is no mistake of the task's.
-  if (operation.site == 0) return;
+  if (operation.site == 0) operation.uses.clear();
   Order& order = runtime.context.order;
+  operation.ends_at = runtime.timeline.place(piece, order.end_of(order.progress_of(queue)),
+                                             operation.site, operation.name, queue.id);
   for (const Conflict& conflict : order.conflicts_of(queue, operation))
     report(runtime, operation, conflict);
   runtime.keep_host_off(operation);

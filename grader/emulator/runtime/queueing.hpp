@@ -12,7 +12,7 @@ Stream& usable_stream(ApiCall& call, cudaStream_t handle);
 void submit(ApiCall& call, cudaStream_t handle, const Work& work, bool is_kernel = false);
 
 // Notes an operation that has just been done, and reports its races with earlier ones.
-void record(Runtime& runtime, Queue queue, Operation operation);
+void record(Runtime& runtime, Queue queue, Operation operation, const estimate::Piece& piece = {});
 
 // For a call that makes the host wait, or that a capture forbids for another reason. Throws, and
 // spoils the capture, if one is open that forbids it.

@@ -37,7 +37,7 @@ void Registry::bind_managed_variables(RegisteredModule& module) {
 ModuleId Registry::loaded(RegisteredModule& module) {
   if (module.id) return *module.id;
   if (module.ptx.empty()) throw Refusal{"device code that was compiled without plain PTX"};
-  return module.id.emplace(gpu_.load(std::move(module.ptx)));
+  return module.id.emplace(gpu_.load(std::move(module.ptx), module.is_linked));
 }
 
 Symbol Registry::symbol_in(RegisteredModule& module, const std::string& name) {

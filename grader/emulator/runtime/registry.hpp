@@ -19,7 +19,6 @@ struct RegisteredKernel {
   std::string mangled_name;
   const Kernel* code = nullptr;
   std::optional<std::size_t> dynamic_shared_limit;  // from cudaFuncSetAttribute
-  std::optional<int> registers;
 };
 
 struct RegisteredModule {

@@ -51,6 +51,8 @@ void Reporter::report_at(HostSite site, Finding finding) {
 
 void Reporter::report(const KernelRun& kernel) { append(encode_event(kernel)); }
 
+void Reporter::report(const Estimate& estimate) { append(encode_event(estimate)); }
+
 void Reporter::note_failure(HostSite site, const char* call, const ApiFailure& failure) {
   if (site != 0)
     unseen_failures_.try_emplace({site, failure.status},

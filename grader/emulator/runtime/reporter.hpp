@@ -24,6 +24,7 @@ class Reporter {
   // Gives the finding the site's line. What the grading worker does itself, at site 0, is dropped.
   void report_at(HostSite site, Finding finding);
   void report(const KernelRun& kernel);
+  void report(const Estimate& estimate);
 
   // A failed call becomes a finding at `flush`, unless the program used the returned status or has
   // since asked for that error.

@@ -69,6 +69,11 @@ void Runtime::keep_host_off(const Operation& operation) {
 }
 
 void Runtime::wait_for(const Progress& point) {
+  if (const double end = context.order.end_of(point); end > timeline.host_time()) {
+    timeline.wait_until(end);
+    if (program.caller != 0)
+      timeline.spend_on_host("launches", program.caller, estimate::emulated_card().wait_seconds);
+  }
   if (!context.order.wait_on_host(point) || !program.has_busy_memory()) return;
   program.forget_busy();
   context.order.for_each_unawaited([&](const Operation& operation) { keep_host_off(operation); });
@@ -76,7 +81,8 @@ void Runtime::wait_for(const Progress& point) {
 
 void Runtime::serve_standalone_program() {
   is_task = false;
-  launch_defaults.allows_long_work = launch_defaults.may_be_reused = true;
+  launch_defaults.allows_long_work = launch_defaults.may_be_reused = launch_defaults.is_estimated =
+      true;
   launch_defaults.watch = &watch;
   progress_line.show(watch);
 }
@@ -158,6 +164,13 @@ void Runtime::report_leaks() {
   }
 }
 
+void Runtime::report_estimate() {
+  if (!launch_defaults.is_estimated) return;
+  Estimate estimate = timeline.summary([&](HostSite site) { return sites.line_of(site); });
+  estimate.card = estimate::emulated_card().name;
+  reporter.report(estimate);
+}
+
 void Runtime::refuse(const std::string& feature, HostSite site) {
   const SourceLine place = sites.line_of(site);
   reporter.report(Unsupported{feature, place.file, place.line});
@@ -181,6 +194,7 @@ void Runtime::end_program(bool succeeded) {
                         .cause = "A launch returns at once. Device printf appears at the next "
                                  "cudaDeviceSynchronize or blocking copy."});
   }
+  report_estimate();
   reporter.flush();
 }
 

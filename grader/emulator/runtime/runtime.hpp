@@ -15,6 +15,7 @@
 #include "emulator/runtime/progress_line.hpp"
 #include "emulator/runtime/registry.hpp"
 #include "emulator/runtime/reporter.hpp"
+#include "estimate/timeline.hpp"
 
 namespace warplab::emulator {
 
@@ -45,6 +46,7 @@ class Runtime {
   // The three above, as a call that blocks does them.
   void synchronize(const Progress& point);
   void report_leaks();
+  void report_estimate();
   // Ends a standalone program: whatever it went on to print would be wrong.
   void refuse(const std::string& feature, HostSite site);
   void end_program(bool succeeded);
@@ -56,6 +58,7 @@ class Runtime {
   GivenBuffers given{gpu.memory().shared_file(), program};
   Registry registry{gpu, program};
   Context context;
+  estimate::Timeline timeline;
   Launch launch_defaults;  // the worker's choice of schedule, sampling and work limit
   LaunchWatch watch;
   ProgressLine progress_line;

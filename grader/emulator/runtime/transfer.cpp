@@ -6,10 +6,13 @@
 #include <cstring>
 
 #include "emulator/runtime/host_findings.hpp"
+#include "emulator/runtime/pace.hpp"
 #include "emulator/runtime/queueing.hpp"
 
 namespace warplab::emulator {
 namespace {
+
+std::size_t bytes_in(cudaExtent extent) { return extent.width * extent.height * extent.depth; }
 
 bool is_empty(cudaExtent extent) {
   return extent.width == 0 || extent.height == 0 || extent.depth == 0;
@@ -60,8 +63,13 @@ const Allocation* check_side(ApiCall& call, Strided side, cudaExtent extent, con
 }
 
 bool is_on_device(const Allocation* allocation) {
-  return allocation != nullptr && allocation->kind != MemoryKind::kPinned &&
-         allocation->kind != MemoryKind::kRegistered;
+  return allocation != nullptr && !stays_on_host(allocation->kind);
+}
+
+// A sample counts large copies and fills, but does not make them.
+bool is_left_out(const Runtime& runtime, cudaExtent extent) {
+  constexpr std::size_t kLargestWhenSampling = 1 << 20;
+  return runtime.launch_defaults.sample_work != 0 && bytes_in(extent) > kLargestWhenSampling;
 }
 
 void check_direction(const Allocation* target, const Allocation* source, cudaMemcpyKind kind) {
@@ -176,9 +184,11 @@ void copy_now(ApiCall& call, Queue queue, Strided to, Strided from, cudaExtent e
   const bool waits =
       target == nullptr || (blocks && !(within_device && !host_can_access(target->kind) &&
                                         !host_can_access(source->kind)));
+  const std::size_t bytes = bytes_in(extent);
+  const estimate::Piece piece = pace_copy(call, queue, target, to.start, source, from.start, bytes);
   if (waits && blocks) runtime.synchronize(runtime.context.order.progress_of(queue));
   Mover mover(runtime, target);
-  for_each_row(extent, [&](auto row_of) {
+  for_each_row(is_left_out(runtime, extent) ? cudaExtent{} : extent, [&](auto row_of) {
     mover.copy(row_of(to), source, {row_of(from), extent.width},
                from.start + span_of(from, extent));
   });
@@ -186,11 +196,10 @@ void copy_now(ApiCall& call, Queue queue, Strided to, Strided from, cudaExtent e
   Operation operation{call.name, call.site()};
   if (source != nullptr) operation.uses.push_back(use_of(Use::kRead, from, extent));
   if (target != nullptr) operation.uses.push_back(use_of(mover.kind_of_write(), to, extent));
-  record(runtime, queue, std::move(operation));
+  record(runtime, queue, std::move(operation), piece);
   if (waits) runtime.wait_for(runtime.context.order.progress_of(queue));
 
   ApiCounts& counts = call.counts();
-  const std::size_t bytes = extent.width * extent.height * extent.depth;
   counts.copies += 1;
   if (within_device) {
     counts.bytes_on_device += bytes;
@@ -207,9 +216,10 @@ void fill_now(ApiCall& call, Queue queue, Strided to, Pattern pattern, cudaExten
   require(target != nullptr, cudaErrorInvalidValue,
           "The pointer is a host pointer. For a __device__ variable, ask cudaGetSymbolAddress.");
   Mover mover(call.runtime, target);
-  for_each_row(extent, [&](auto row_of) { mover.fill({row_of(to), extent.width}, pattern); });
-  record(call.runtime, queue,
-         {call.name, call.site(), {use_of(mover.kind_of_write(), to, extent)}});
+  for_each_row(is_left_out(call.runtime, extent) ? cudaExtent{} : extent,
+               [&](auto row_of) { mover.fill({row_of(to), extent.width}, pattern); });
+  record(call.runtime, queue, {call.name, call.site(), {use_of(mover.kind_of_write(), to, extent)}},
+         pace_fill(call, *target, {to.start, bytes_in(extent)}));
   // cudaMemset makes the host wait only for memory that the host can reach.
   if (blocks && host_can_access(target->kind))
     call.runtime.wait_for(call.runtime.context.order.progress_of(queue));

@@ -1,5 +1,5 @@
 test('corpus',
-  executable('corpus_test', 'corpus_test.cpp', 'cost_model_test.cpp', 'wrong_versions.cpp',
+  executable('corpus_test', 'corpus_test.cpp', 'wrong_versions.cpp',
     '../../benchmarks/estimates/agreement.cpp', '../../benchmarks/estimates/versions.cpp',
     dependencies: [
       estimate_dep, grading_dep, gtest_dep, json_dep,

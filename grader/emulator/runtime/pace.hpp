@@ -1,0 +1,21 @@
+// What copies, allocations and the runtime's other calls would cost with the emulated card.
+#pragma once
+
+#include "emulator/runtime/runtime.hpp"
+
+namespace warplab::emulator {
+
+// Each of these three has the host make the call, and returns what the card then has to do.
+estimate::Piece pace_launch(ApiCall& call, const LaunchResult& launch);
+// A side with no allocation is ordinary host memory. `queue` is the one that it goes in.
+estimate::Piece pace_copy(ApiCall& call, Queue queue, const Allocation* target, Address to,
+                          const Allocation* source, Address from, std::size_t bytes);
+estimate::Piece pace_fill(ApiCall& call, const Allocation& target, Window range);
+
+// Managed memory moves to the card when that first needs it.
+estimate::Piece pace_prefetch(ApiCall& call, Allocation& allocation);
+
+void pace_allocation(ApiCall& call, MemoryKind kind, std::size_t bytes);
+void pace_release(ApiCall& call, const Allocation& allocation);
+
+}  // namespace warplab::emulator
