@@ -15,6 +15,9 @@ constexpr double kHostLatencyFactor = 3;
 
 int sectors_in(std::uint32_t words) { return std::popcount(whole_sectors(words)) / 8; }
 
+// Lone sectors cost the memory less when they come in order.
+double ease_of(const Request& request) { return request.is_scattered ? 1 : 0.8; }
+
 // For a line of which that many sectors are used.
 double between(double one, double all, int sectors) {
   return one + (all - one) * (sectors - 1) / 3;
@@ -37,6 +40,8 @@ MemorySystem::Cache::Line& MemorySystem::Cache::at(std::uint64_t tag, auto evict
   auto line = std::ranges::find(set, tag, &Line::tag);
   if (line == set.end()) {
     line = std::ranges::min_element(set, {}, &Line::used);
+    if (line->used != 0 && evicts_any_)
+      line = set.begin() + (uses_ * 0x9e3779b97f4a7c15 >> 32) % kWays;
     if (line->used != 0) evicted(*line);
     *line = {tag};
   }
@@ -63,8 +68,10 @@ MemorySystem::MemorySystem(const Card& card, const Traffic& traffic, const Shari
       sharing_(sharing),
       card_cycles_(card.hertz * sharing.multiprocessors * sharing.warps),
       mixing_cost_(mixing_cost(card, traffic)),
-      l1_(std::min(sharing.l1_bytes / kLineBytes, 4.0 * sharing.most_lines)),
-      l2_(std::min(card.l2_bytes / sharing.multiprocessors / kLineBytes, 4.0 * sharing.most_lines)),
+      l1_(std::min(sharing.l1_bytes / kLineBytes, 4.0 * sharing.most_lines), false),
+      l2_(std::min(card.l2_usable_bytes / sharing.multiprocessors / kLineBytes,
+                   4.0 * sharing.most_lines),
+          true),
       atomic_units_(std::bit_ceil(static_cast<unsigned>(
           std::clamp(card.atomic_sector_seconds / card.atomic_scattered_seconds, 1.0, 256.0)))) {}
 
@@ -103,10 +110,11 @@ double MemorySystem::serve_shared(const Issue& issue, const Request& request) {
   double passes = std::max<double>(request.passes, least);
   const bool takes_turns = request.kind == Request::kAtomic && !instruction.merges;
   if (takes_turns) passes = std::max<double>(passes, request.lanes_at_bank);
-  if (instruction.retries) passes += request.lanes_at_address * card_.shared_retry_cycles;
+  if (instruction.retries)
+    passes = std::max(passes, request.lanes_at_address * card_.shared_retry_cycles);
   return in_the_load_store_unit(issue, needed * card_.shared_cycles, passes * card_.shared_cycles,
                                 takes_turns ? Topic("atomics") : Topic("bank-conflicts")) +
-         card_.shared_latency;
+         (passes - needed) + card_.shared_latency;
 }
 
 double MemorySystem::serve(const Issue& issue, const Request& request,
@@ -187,8 +195,8 @@ void MemorySystem::store(Transfer& transfer, const LineUse& use) {
   const auto added = [&](double bytes_per_second, double least) {
     return cost(after, bytes_per_second, least) - cost(before, bytes_per_second, least);
   };
-  const double alone =
-      std::min(card_.scattered_write_seconds / 2, kLineBytes / card_.write_bytes_per_second);
+  const double alone = std::min(ease_of(transfer.request) * card_.scattered_write_seconds / 2,
+                                kLineBytes / card_.write_bytes_per_second);
   double seconds = added(card_.write_bytes_per_second, alone);
   const bool is_read_first = !is_whole && (use.words & ~line.valid) != 0 &&
                              (was_evicted || transfer.buffer.is_written_in_part);
@@ -261,10 +269,11 @@ double MemorySystem::fetch(Transfer& transfer, std::uint32_t words) {
   if (missing == 0 || transfer.chance >= transfer.buffer.is_read)
     return std::max(from_l2, line.ready);
   const double whole = 4 * std::popcount(missing) / card_.read_bytes_per_second;
-  const double seconds = transfer.request.line_count > 2 * transfer.request.ideal_passes &&
-                                 missing != ~0U && line.valid == missing
-                             ? std::max(whole, card_.scattered_read_seconds)
-                             : whole;
+  const double seconds =
+      transfer.request.line_count > 2 * transfer.request.ideal_passes && missing != ~0U &&
+              line.valid == missing
+          ? std::max(whole, ease_of(transfer.request) * card_.scattered_read_seconds)
+          : whole;
   const double useful =
       was_evicted
           ? 0

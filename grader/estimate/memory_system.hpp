@@ -42,7 +42,8 @@ class MemorySystem {
   std::vector<const Server*> servers() const;
 
  private:
-  // Set-associative, and the line that was used longest ago leaves first.
+  // Set-associative, and the line that was used longest ago leaves first. L2 serves so many warps
+  // that to one of them it seems to evict any.
   class Cache {
    public:
     struct Line {
@@ -52,13 +53,15 @@ class MemorySystem {
       double ready = 0;
       std::uint64_t used = 0;
     };
-    explicit Cache(double lines) : lines_(std::max<std::size_t>(1, lines / kWays) * kWays) {}
+    Cache(double lines, bool evicts_any)
+        : lines_(std::max<std::size_t>(1, lines / kWays) * kWays), evicts_any_(evicts_any) {}
     // `evicted` is called with the line that makes room.
     Line& at(std::uint64_t tag, auto evicted);
 
    private:
     static constexpr std::size_t kWays = 16;
     std::vector<Line> lines_;
+    bool evicts_any_;
     std::uint64_t uses_ = 0;
   };
   struct Transfer;

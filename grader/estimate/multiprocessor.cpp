@@ -25,10 +25,11 @@ Topic topic_of(Unit unit) {
 Multiprocessor::Multiprocessor(const Card& card, const MachineProgram& program,
                                const Traffic& traffic, const Sharing& sharing)
     : card_(card), program_(program), sharing_(sharing), memory_(card, traffic, sharing) {
-  unit_cycles_ = {card.float_cycles,    card.float_cycles,  card.integer_cycles,
+  unit_cycles_ = {1.0 / kSchedulers,    card.float_cycles,  card.integer_cycles,
                   card.multiply_cycles, card.double_cycles, card.special_cycles,
                   card.tensor_cycles,   card.integer_cycles};
-  for (double& cycles : unit_cycles_) cycles *= kSchedulers;
+  // Each takes whole cycles, which leaves out the loop that it was measured in.
+  for (double& cycles : unit_cycles_) cycles = std::max(1.0, std::round(cycles * kSchedulers));
   for (std::vector<double>& by_line : unit_busy_) by_line.resize(program.outline().lines.size());
 }
 
@@ -158,7 +159,7 @@ void Multiprocessor::go_on(std::size_t index) {
 void Multiprocessor::release_barrier_if_complete(std::size_t slot) {
   if (slots_[slot].at_barrier < slots_[slot].live) return;
   slots_[slot].at_barrier = 0;
-  double time = now_ + card_.barrier_latency;
+  double time = std::max(now_, memory_.load_store_free()) + card_.barrier_latency;
   for (std::size_t index = slot * warps_of_a_block_; index < (slot + 1) * warps_of_a_block_;
        ++index) {
     Warp& warp = warps_[index];
@@ -184,7 +185,7 @@ double Multiprocessor::execute(Warp& warp, std::size_t scheduler,
     unit_busy_[index_of(unit)][instruction.source_line] += weight * cycles;
   };
   const Unit unit = instruction.unit;
-  use(Unit::kNone, instruction.takes_two_turns);
+  use(Unit::kNone, instruction.takes_two_turns || unit >= Unit::kMemory);
   if (unit != Unit::kNone && unit < Unit::kMemory)
     use(unit, instruction.takes_two_turns && unit == Unit::kMultiply);
 

@@ -1,6 +1,8 @@
 #include "grading/attribution.hpp"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 #include <utility>
 
 #include "support/files.hpp"
@@ -53,6 +55,7 @@ SourceLine place_of(const Unsupported& lack, const TaskResult& result) {
 }
 
 void explain_speed(const std::vector<Timing>& estimated, Speed& speed, TaskResult& result) {
+  std::multimap<std::ptrdiff_t, Advice> by_rank;  // so that each workload's best comes early
   for (Timing& timing : speed.workloads) {
     const auto same = std::ranges::find(estimated, timing.name, &Timing::name);
     if (timing.estimate.card.empty() && same != estimated.end()) {
@@ -63,12 +66,16 @@ void explain_speed(const std::vector<Timing>& estimated, Speed& speed, TaskResul
     const auto is_missed = [&](const TierResult& tier) {
       return tier.workload == timing.name && !tier.reached;
     };
-    for (Advice& piece : std::exchange(timing.advice, {})) {
+    std::vector<Advice> advice = std::exchange(timing.advice, {});
+    if (std::ranges::none_of(speed.tiers, is_missed)) continue;
+    for (const auto [rank, piece] : std::views::enumerate(advice)) {
       piece.file = name_in_lab(piece.file, result);
-      if (std::ranges::any_of(speed.tiers, is_missed) &&
-          !std::ranges::contains(result.advice, piece.topic, &Advice::topic))
-        result.advice.push_back(std::move(piece));
+      by_rank.emplace(rank, std::move(piece));
     }
+  }
+  for (const Advice& piece : by_rank | std::views::values) {
+    if (!std::ranges::contains(result.advice, piece.topic, &Advice::topic))
+      result.advice.push_back(piece);
   }
 }
 

@@ -1,18 +1,20 @@
 // Grades right and wrong submissions as `warplab check` does, on a card if there is one.
 // Each is a test of its own: --gtest_filter='*transpose*' grades only those.
-// Without --all, it takes of the timed right ones only the steps that the handouts teach, and of
-// the wrong ones the first of each lab with each diagnosis.
+// Without --all, it takes of the timed right ones only the steps that the handouts teach, of the
+// blind ones every tenth, and of the wrong ones the first of each lab with each diagnosis.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "benchmarks/estimates/agreement.hpp"
 #include "benchmarks/estimates/versions.hpp"
 #include "grading/grader.hpp"
 #include "support/parallel.hpp"
+#include "tests/corpus/next_steps.hpp"
 #include "tests/corpus/wrong_versions.hpp"
 #include "toolchain/installation.hpp"
 
@@ -20,6 +22,8 @@ namespace warplab {
 namespace {
 
 constexpr std::uint64_t kSeed = 1;
+constexpr const char* kBlindCard = "h100";
+constexpr std::size_t kBlindStride = 10;  // without --all
 
 const Course& course() {
   static const Course loaded = load_course(installation().course_root);
@@ -77,6 +81,7 @@ void expect_right(const Version& version, const TaskResult& result) {
   ASSERT_TRUE(result.correct) << diagnosis(result);
   EXPECT_EQ(result.points - result.speed_points, version.selection.task->points);
   EXPECT_EQ(result.review, "");
+  EXPECT_TRUE(result.full_marks() || !result.advice.empty());
   if (version.file.stem() == "baseline") {
     EXPECT_EQ(result.speed_points, 0);
   }
@@ -110,18 +115,29 @@ void expect_wrong(const WrongVersion& version, const TaskResult& result) {
   }
 }
 
-// Over all versions. `warplab-estimates held-out` reports on those outside the fit alone.
-void expect_tiers_agree() {
+// Of versions that were written once the model was finished, and only then timed.
+void expect_estimates_agree(const std::vector<Version>& versions) {
+  const Recording recording = load_recording(recording_file(course(), "blind", kBlindCard));
   Agreement agreement;
-  for (const Version& version : timed_versions(course())) {
-    const Recording recording = load_recording(recordings_folder(course()), version.held_out);
+  for (const Version& version : versions) {
     const TaskResult& result = submissions.at(version.name).result;
     if (result.task.empty()) GTEST_SKIP() << "the filter leaves out " << version.name;
     if (!result.speed) FAIL() << version.name << " was not timed";
     if (result.speed->basis != "estimated") GTEST_SKIP() << "on a card, speed is measured";
-    agreement.add(version, recording.timings.at(version.name), result.speed->workloads);
+    agreement.add(version, recording.timings_of(version.name), result.speed->workloads);
   }
-  EXPECT_TRUE(agreement.is_good_enough()) << agreement.table();
+  EXPECT_TRUE(agreement.meets_targets()) << agreement.table();
+}
+
+// The version is told, where the terminal shows it, of the step that a better one has taken.
+void expect_advice(const std::string& name, const std::string& step) {
+  const TaskResult& result = submissions.at(name).result;
+  if (result.task.empty()) GTEST_SKIP() << "the filter leaves out " << name;
+  if (result.full_marks()) GTEST_SKIP() << "on this card it has nothing to gain";
+  std::string shown;
+  for (const Advice& piece : result.advice | std::views::take(2))
+    shown += fmt::format("[{}] {}\n", piece.topic.name(), piece.message);
+  EXPECT_TRUE(shown.contains("[" + step + "]")) << step << " is not in\n" << shown;
 }
 
 // The steps that the handouts teach after the baseline, slowest first.
@@ -197,7 +213,17 @@ int main(int argc, char** argv) {
     add_submission("Wrong", version, version.source, expect_wrong);
   }
   add_test("EstimatedTiers", "reward_each_step", expect_each_step_to_pay);
-  if (all) add_test("EstimatedTiers", "agree_with_the_card", expect_tiers_agree);
+  static Course on_blind_card = course();
+  for (Lab& lab : on_blind_card.labs) lab.card = load_card_model(kBlindCard, "");
+  const std::vector blind(std::from_range, timed_versions(on_blind_card, "blind") |
+                                               std::views::stride(all ? 1 : kBlindStride));
+  for (const Version& version : blind)
+    add_submission("Blind", version, read_file(version.file), expect_right);
+  add_test("EstimatedTiers", "agree_with_the_card", [=] { expect_estimates_agree(blind); });
+  for (const auto& [name, step] : kNextSteps) {
+    if (submissions.contains(name))
+      add_test("Advice", std::string(name) + "/advice", [=] { expect_advice(name, step); });
+  }
   testing::AddGlobalTestEnvironment(new Grading);
   return RUN_ALL_TESTS();
 }

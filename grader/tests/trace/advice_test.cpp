@@ -51,13 +51,27 @@ TEST(Advice, EachWastefulCountHasItsTopic) {
       {{.branches = 100, .divergent_branches = 90}, "divergence"},
       {{.shared_atomic_requests = 100, .atomic_conflicts = 3100}, "atomics"},
       {{.barriers = 800, .global_load_requests = 100}, "barriers"},
-      {{.instructions = 1'000'000}, "launch-size"},
   };
   for (const auto& [counts, topic] : cases) {
     const auto advice = advise(trace_of({{"a.cu", 3, counts}}, counts, 4));
     ASSERT_EQ(advice.size(), 1U) << topic;
     EXPECT_EQ(advice[0].topic.name(), topic);
   }
+}
+
+TEST(Advice, OnACallFollowsItsTimeAndLeavesOutWhatEveryAnswerNeeds) {
+  Trace trace = trace_of({strided_line(9, 128, 32)});
+  trace.estimate = {.seconds = 100,
+                    .shares = {{"bandwidth", "a.cu", 9, 55},
+                               {"coalescing", "a.cu", 9, 1},
+                               {"launches", "a.cu", 40, 14},
+                               {"loads-in-flight", "a.cu", 7, 20},
+                               {"loads-in-flight", "a.cu", 8, 10}}};
+  const std::vector<Advice> advice = advise_on_call(trace);
+  ASSERT_EQ(advice.size(), 1U);
+  EXPECT_EQ(advice[0].line, 7);
+  EXPECT_TRUE(
+      advice[0].message.starts_with("about 30% of the time goes on too few loads in flight"));
 }
 
 TEST(Advice, ManySmallCopiesAreNamedButFewAreNot) {

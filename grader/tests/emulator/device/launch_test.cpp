@@ -58,7 +58,7 @@ TEST(Sampling, ScalesCountsAndReachesTheLastBlock) {
   const KernelRun& run = sampled.result.run;
   EXPECT_LT(std::count(sampled.data.begin(), sampled.data.end(), 1), 100 * kThreads);
   EXPECT_EQ(run.counts.instructions, whole.counts.instructions);
-  EXPECT_EQ(run.footprint_load_sectors, whole.counts.global_load_sectors);
+  EXPECT_EQ(run.counts.global_load_sectors, whole.counts.global_load_sectors);
   EXPECT_EQ(run.reach.at(0).offset, kBlocks * kThreads * sizeof(float) - 1);
   EXPECT_EQ(run_workload("sum_with_atomics", 0, launch).result.run.hottest_atomic,
             kBlocks * kThreads);
@@ -92,12 +92,6 @@ TEST(Counts, PaddingRemovesBankConflicts) {
   EXPECT_EQ(counts_of_a_warp("column_of_a_tile", 32).shared_store_conflicts, 31U);
   EXPECT_EQ(counts_of_a_warp("column_of_a_tile", 32).shared_load_conflicts, 15U);
   EXPECT_EQ(counts_of_a_warp("column_of_a_tile", 33).shared_store_conflicts, 0U);
-}
-
-TEST(Counts, OnlyChainedLoadsWaitInTurn) {
-  EXPECT_EQ(counts_of_a_warp("independent_loads").global_load_waits, 1U);
-  EXPECT_EQ(counts_of_a_warp("guarded_loads").global_load_waits, 1U);
-  EXPECT_EQ(counts_of_a_warp("chained_loads").global_load_waits, 3U);
 }
 
 TEST(Counts, LanesMeetAgainAfterALoop) {

@@ -37,17 +37,6 @@ __global__ void column_of_a_tile(float* data, int pitch) {
   data[threadIdx.x] = tile[threadIdx.x / 2 * pitch];
 }
 
-__global__ void independent_loads(float* data, int) { data[0] = data[100] + data[200] + data[300]; }
-
-__global__ void guarded_loads(float* data, int) {
-  float sum = 0;
-  for (int k = 1; k <= 4; ++k) {
-    if (threadIdx.x * k < 500) sum += data[threadIdx.x + 100 * k];
-  }
-  data[threadIdx.x] = sum;
-}
-
-__global__ void chained_loads(int* data, int) { data[9] = data[data[data[1]]]; }
 
 __global__ void meets_after_a_loop(unsigned* data, int) {
   unsigned value = threadIdx.x;

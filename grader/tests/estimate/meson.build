@@ -1,0 +1,10 @@
+test('estimate',
+  executable('estimate_test', 'card_test.cpp', 'lessons_test.cpp', 'timeline_test.cpp',
+    dependencies: [course_dep, estimate_dep, standalone_dep, gtest_main_dep],
+    override_options: cold_unit,
+    build_by_default: false,
+  ),
+  depends: [worker, emulator_parts],
+  suite: 'grader',
+  timeout: 600,
+)
