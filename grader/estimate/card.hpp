@@ -31,7 +31,7 @@ namespace warplab::estimate {
   X(atomic_integer_seconds) X(atomic_float_seconds) X(atomic_sector_seconds) \
   X(atomic_scattered_seconds) \
   X(launch_seconds) X(event_seconds) X(block_seconds) X(block_latency) X(block_latency_of_a_warp) \
-  X(launch_call_seconds) X(wait_seconds) X(properties_seconds) X(fill_seconds) X(queued_copy_seconds) \
+  X(launch_call_seconds) X(wait_seconds) X(fill_seconds) X(queued_copy_seconds) \
   X(upload_seconds) X(download_seconds) X(pinned_bytes_per_second) X(pageable_bytes_per_second) \
   X(migration_bytes_per_second) X(allocation_seconds) X(free_seconds) \
   X(large_allocation_seconds) X(large_free_seconds) X(pin_seconds) X(unpin_seconds) \

@@ -12,6 +12,7 @@ constexpr double kLeastL1Bytes = 28 * 1024;  // with the most shared memory
 constexpr double kMostSimulatedSteps = 400'000;
 constexpr std::uint64_t kFewestWaves = 3;
 constexpr std::uint64_t kMostWaves = 16;
+constexpr double kWavesWithFullDrift = 2;
 constexpr double kHeavierEdge = 1.05;
 
 struct Shape {
@@ -86,8 +87,9 @@ KernelTime time_kernel(const Card& card, const MachineProgram& program, const La
     typical_work += static_cast<double>(block.sample->work) / std::ssize(typical);
     typical_steps += instructions_in(program, block) / std::ssize(typical);
   }
-  const Traffic traffic = plan_traffic(card, cache, typical_samples, launch.spans,
-                                       program.outline(), static_cast<double>(launch.blocks));
+  Traffic traffic = plan_traffic(card, cache, typical_samples, launch.spans, program.outline(),
+                                 static_cast<double>(launch.blocks));
+  traffic.drift *= std::min(1.0, kWavesWithFullDrift * shape.resident / shape.own_blocks);
 
   // Whole waves are left out, so that the last one is as full as it really is.
   const std::uint64_t waves = std::clamp<std::uint64_t>(
@@ -137,7 +139,10 @@ KernelTime time_kernel(const Card& card, const MachineProgram& program, const La
     cycles *= evenness;
   }
   const double busy = simulation.busiest.total();
-  cycles = std::max({cycles, busy, launch.longest_clock * std::ceil(own_blocks / shape.resident)});
+  cycles = std::max({cycles, busy, evenness * traffic.least_seconds * card.hertz,
+                     launch.longest_clock * std::ceil(own_blocks / shape.resident)});
+  // It is over when its last results have reached L2, and word of that has come back.
+  if (simulation.has_stored) cycles += 2 * card.l2_latency;
 
   const double warp_room = card.resident_threads / static_cast<double>(kWarpThreads);
   const double used = std::min(1.0, sharing.multiprocessors / card.multiprocessors);
@@ -148,7 +153,7 @@ KernelTime time_kernel(const Card& card, const MachineProgram& program, const La
           .resident_warps = static_cast<int>(resident_warps),
           .fills_the_card =
               room_taken == 1 && std::cmp_greater_equal(launch.blocks, card.multiprocessors),
-          .shares = explain(simulation, cycles, used * resident_warps <= warp_room / 4,
+          .shares = explain(simulation, cycles, used * resident_warps <= warp_room / 2,
                             program.outline(), card.hertz),
           .touched = traffic.touched};
 }

@@ -18,6 +18,9 @@ namespace {
 
 constexpr std::size_t kInstructionBytes = 16;
 constexpr int kAssemblerSeconds = 180;
+constexpr int kKernelsOneByOne = 3;
+constexpr std::size_t kLargestFile = 1 << 30;
+constexpr std::size_t kHashLetters = 16;
 
 // Throws std::out_of_range.
 template <class T>
@@ -88,7 +91,8 @@ MachineInstruction decode(std::string_view text, std::size_t index, int architec
           .waits = static_cast<std::uint8_t>(bits(116, kScoreboards)),
           .scoreboard = static_cast<std::uint8_t>(bits(110, 3)),
           .is_guarded = bits(12, 4) != kAlwaysTrue || (jumps && bits(87, 4) != kAlwaysTrue),
-          .takes_two_turns = opcode == 0x025 || opcode == 0x027 || unit_of(opcode) == Unit::kDouble,
+          .takes_two_turns = opcode == 0x025 || opcode == 0x027 || opcode == 0x0b9 ||
+                             unit_of(opcode) == Unit::kDouble,
           .is_atomic = std::ranges::contains(kAtomics, opcode),
           .is_wide = (opcode == 0x184 || opcode == 0x188) && bits(73, 3) == 6,
           .retries = opcode == 0x18d && bits(87, 2) == 3,
@@ -158,40 +162,50 @@ MachineCode read_code(std::string_view file, const Assembly& assembly) {
   }
 }
 
-std::string run_assembler(const Assembly& assembly) {
-  const Outcome outcome = run_process(
-      {.arguments = {WARPLAB_PTXAS, "--generate-line-info",
-                     fmt::format("--gpu-name=sm_{}", assembly.architecture),
-                     assembly.is_relocatable ? "--compile-only" : "--entry=" + assembly.kernel,
-                     "--output-file=/dev/stdout", "/dev/stdin"},
-       .processor_seconds = kAssemblerSeconds},
-      {.input = std::string(assembly.ptx)});
+std::string run_assembler(const Assembly& assembly, bool takes_all) {
+  Command ptxas{.arguments = {WARPLAB_PTXAS, "--generate-line-info",
+                              fmt::format("--gpu-name=sm_{}", assembly.architecture),
+                              "--output-file=/dev/stdout", "/dev/stdin"},
+                .processor_seconds = kAssemblerSeconds};
+  if (assembly.is_relocatable) ptxas.arguments.emplace_back("--compile-only");
+  if (!takes_all) ptxas.arguments.push_back("--entry=" + assembly.kernel);
+  const Outcome outcome =
+      run_process(ptxas, {.input = std::string(assembly.ptx), .output_bytes = kLargestFile});
   if (outcome.signal != 0) throw Interrupted("the assembler was killed");
   return outcome.succeeded() ? outcome.output : "";
 }
 
+// A kept file ends with a hash of the rest, so a damaged one is made again.
+std::string assembled(const Assembly& assembly, bool takes_all) {
+  const char* cache = std::getenv(kAssemblyCacheVariable);
+  if (cache == nullptr) return run_assembler(assembly, takes_all);
+  const auto hash = [](std::string_view bytes) {
+    return fmt::format("{:016x}", std::hash<std::string_view>{}(bytes));
+  };
+  const fs::path kept =
+      fs::path(cache) / fmt::format("{}-{}-{}-{}", hash(assembly.ptx),
+                                    takes_all ? "all" : hash(assembly.kernel),
+                                    assembly.architecture, WARPLAB_TOOLKIT_VERSION);
+  std::string file = fs::exists(kept) ? read_file(kept) : "";
+  if (file.size() > kHashLetters &&
+      file.ends_with(hash(std::string_view(file).substr(0, file.size() - kHashLetters))))
+    return file;
+  file = run_assembler(assembly, takes_all);
+  if (!file.empty()) write_file(kept, file + hash(file));
+  return file;
+}
+
 }  // namespace
 
-MachineCode assemble(const Assembly& assembly) {
-  const char* cache = std::getenv(kAssemblyCacheVariable);
-  const std::hash<std::string_view> hash;
-  const fs::path kept =
-      fs::path(cache != nullptr ? cache : "") /
-      fmt::format("{:x}-{:x}-{}-{}.cubin", hash(assembly.ptx), hash(assembly.kernel),
-                  assembly.architecture, WARPLAB_TOOLKIT_VERSION);
-  try {
-    if (cache != nullptr && fs::exists(kept)) return read_code(read_file(kept), assembly);
-  } catch (const std::out_of_range&) {
-    // It is damaged, and is made again.
-  }
-  const std::string file = run_assembler(assembly);
-  try {
-    const MachineCode code = read_code(file, assembly);
-    if (cache != nullptr) write_file(kept, file);
-    return code;
-  } catch (const std::out_of_range&) {
-    return {};
-  }
+MachineCode Assembler::assemble(const Assembly& assembly) try {
+  Module& module = modules_[assembly.ptx.data()];
+  if (++module.kernels_asked == (assembly.is_relocatable ? 1 : kKernelsOneByOne + 1))
+    module.whole = assembled(assembly, true);
+  // One kernel that is refused must not take the others with it.
+  return module.whole.empty() ? read_code(assembled(assembly, assembly.is_relocatable), assembly)
+                              : read_code(module.whole, assembly);
+} catch (const std::out_of_range&) {
+  return {};
 }
 
 }  // namespace warplab::estimate

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,7 +39,7 @@ struct MachineInstruction {
   std::uint8_t scoreboard = kScoreboards;  // is held until its result is there, if it is below that
   std::uint8_t requests = 1;               // of the PTX, that it stands for
   bool is_guarded = false;
-  bool takes_two_turns = false;  // of the scheduler, for its operands of 64 bits
+  bool takes_two_turns = false;  // of the scheduler, for operands of 64 bits or a constant
   bool is_atomic = false;
   bool is_wide = false;  // 16 bytes of shared memory a lane
   bool retries = false;  // a shared atomic that is a loop of compare-and-swap
@@ -64,7 +65,19 @@ struct Assembly {
 // Names a folder in which the assembler's output may be kept.
 inline constexpr const char* kAssemblyCacheVariable = "WARPLAB_ASSEMBLY_CACHE";
 
-// Throws Interrupted when the assembler is killed.
-MachineCode assemble(const Assembly& assembly);
+class Assembler {
+ public:
+  // Throws Interrupted when the assembler is killed.
+  MachineCode assemble(const Assembly& assembly);
+
+ private:
+  // Each run reads the whole module, so after a few kernels all are done at once.
+  struct Module {
+    int kernels_asked = 0;
+    std::string whole;
+  };
+
+  std::map<const char*, Module> modules_;  // by where their PTX lies
+};
 
 }  // namespace warplab::estimate

@@ -60,8 +60,9 @@ MachineProgram::MachineProgram(const MachineCode& code, Outline outline)
   }
   cut_stretches(placed);
   for (const auto [index, stretch] : std::views::enumerate(stretches_)) {
-    choose_key(stretch);
-    paid_by_segment_[outline_.statements[stretch.key].segment].push_back(index);
+    choose_keys(stretch);
+    for (const std::uint32_t key : stretch.keys)
+      paid_by_segment_[outline_.statements[key].segment].push_back(index);
   }
 }
 
@@ -110,11 +111,12 @@ void MachineProgram::cut_stretches(const std::vector<MachineInstruction>& code) 
 }
 
 // Of the statements with the most telling role, one with a usual number of instructions.
-void MachineProgram::choose_key(Stretch& stretch) const {
+std::pair<std::uint32_t, std::uint32_t> MachineProgram::key_of(const Stretch& stretch,
+                                                               bool takes_guarded) const {
   std::map<std::uint32_t, std::uint32_t> telling;
-  std::map<std::uint32_t, std::uint32_t> requesting;
   std::map<std::uint32_t, std::uint32_t> by_segment;
   const auto rank = [&](const MachineInstruction& one) {
+    if (one.is_guarded && !takes_guarded) return Outline::kBranch;
     const Outline::Statement& statement = outline_.statements[one.statement];
     const bool is_its_work =
         statement.requests != 0
@@ -126,9 +128,6 @@ void MachineProgram::choose_key(Stretch& stretch) const {
   };
   const Outline::Role best = std::ranges::max(stretch.code | std::views::transform(rank));
   for (const MachineInstruction& one : stretch.code) {
-    if (!std::ranges::contains(stretch.statements, one.statement))
-      stretch.statements.push_back(one.statement);
-    requesting[one.statement] += one.requests;
     if (rank(one) != best) continue;
     ++telling[one.statement];
     ++by_segment[outline_.statements[one.statement].segment];
@@ -141,8 +140,22 @@ void MachineProgram::choose_key(Stretch& stretch) const {
     if (outline_.statements[statement].segment == segment) counts.emplace_back(count, statement);
   }
   std::ranges::sort(counts);
-  std::tie(stretch.copies, stretch.key) = counts[(counts.size() - 1) / 3];
-  if (best < Outline::kPlain || !outline_.repeats[segment]) stretch.copies = 1;
+  const auto [copies, key] = counts[(counts.size() - 1) / 3];
+  return {key, best >= Outline::kPlain && outline_.repeats[segment] ? copies : 1};
+}
+
+void MachineProgram::choose_keys(Stretch& stretch) const {
+  std::tie(stretch.keys[0], stretch.copies) = key_of(stretch, true);
+  stretch.keys[1] = key_of(stretch, false).first;
+  // Plain work is often moved in from other places, so it proves nothing.
+  if (outline_.statements[stretch.keys[1]].role != Outline::kLasting)
+    stretch.keys[1] = stretch.keys[0];
+  std::map<std::uint32_t, std::uint32_t> requesting;
+  for (const MachineInstruction& one : stretch.code) {
+    if (!std::ranges::contains(stretch.statements, one.statement))
+      stretch.statements.push_back(one.statement);
+    requesting[one.statement] += one.requests;
+  }
   for (MachineInstruction& one : stretch.code) {
     const std::uint32_t requests = outline_.statements[one.statement].requests;
     if (one.requests != 0 && requests > 1)
@@ -182,14 +195,19 @@ class MachineProgram::Follower {
   MachinePath take() { return std::move(path_); }
 
  private:
+  bool pays(std::uint32_t key, const Stretch& stretch) const {
+    return spent_[key] + stretch.copies <= paid_[statements_[key].segment];
+  }
+
   bool is_paid(std::uint32_t index) const {
     const Stretch& stretch = program_.stretches_[index];
-    return spent_[stretch.key] + stretch.copies <= paid_[statements_[stretch.key].segment];
+    return pays(stretch.keys[0], stretch) || pays(stretch.keys[1], stretch);
   }
 
   void run(std::uint32_t index) {
     const Stretch& stretch = program_.stretches_[index];
-    path_.steps.push_back({index, weights_[statements_[stretch.key].segment]});
+    const std::uint32_t key = stretch.keys[pays(stretch.keys[1], stretch) ? 1 : 0];
+    path_.steps.push_back({index, weights_[statements_[key].segment]});
     for (const std::uint32_t statement : stretch.statements) {
       spent_[statement] =
           std::min(spent_[statement] + stretch.copies, paid_[statements_[statement].segment]);
@@ -219,6 +237,7 @@ class MachineProgram::Follower {
 
   void end_round() {
     std::ranges::sort(due_);
+    due_.erase(std::ranges::unique(due_).begin(), due_.end());
     for (std::size_t at = 0; at < due_.size(); at = after(at)) {
       if (is_paid(due_[at])) run(due_[at]);
     }

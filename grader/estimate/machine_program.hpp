@@ -7,6 +7,8 @@
 // them.
 #pragma once
 
+#include <array>
+
 #include "estimate/machine_code.hpp"
 #include "estimate/sample.hpp"
 
@@ -28,8 +30,10 @@ class MachineProgram {
   struct Stretch {
     std::vector<MachineInstruction> code;
     std::vector<std::uint32_t> statements;
-    std::uint32_t key = 0;     // the statement that pays for it
-    std::uint32_t copies = 1;  // with that many runs
+    // Either statement can pay for it. A warp may have jumped over the first in the PTX, where the
+    // machine code only guards it.
+    std::array<std::uint32_t, 2> keys{};
+    std::uint32_t copies = 1;  // the runs that it costs
     bool goes_back = false;
     std::uint32_t loop_start = 0;
   };
@@ -46,7 +50,9 @@ class MachineProgram {
   class Follower;
 
   void cut_stretches(const std::vector<MachineInstruction>& code);
-  void choose_key(Stretch& stretch) const;
+  void choose_keys(Stretch& stretch) const;
+  // Returns a statement, and the copies of it.
+  std::pair<std::uint32_t, std::uint32_t> key_of(const Stretch& stretch, bool takes_guarded) const;
   Outline::Role role_of(const MachineInstruction& instruction) const {
     return outline_.statements[instruction.statement].role;
   }

@@ -10,8 +10,15 @@ constexpr int kBlockShift = 44;  // above any line's number
 constexpr double kLoadWindowCycles = 2000;
 // The best rate that can be measured is this share of the one at which queues would have no end.
 constexpr double kHighestLoad = 0.92;
-constexpr std::uint64_t kLinesOfAnAtomicUnit = 4;  // that follow each other
+constexpr std::uint64_t kNeighbouringLines =
+    4;  // that lie in one slice of L2, and one bank of memory
 constexpr double kHostLatencyFactor = 3;
+
+std::uint64_t scrambled(std::uint64_t bits) {
+  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+  return bits ^ bits >> 31;
+}
 
 int sectors_in(std::uint32_t words) { return std::popcount(whole_sectors(words)) / 8; }
 
@@ -34,14 +41,13 @@ double mixing_cost(const Card& card, const Traffic& traffic) {
 }  // namespace
 
 MemorySystem::Cache::Line& MemorySystem::Cache::at(std::uint64_t tag, auto evicted) {
-  const std::uint64_t hash = (tag * 0x9e3779b97f4a7c15) >> 32;
+  const std::uint64_t hash = scrambled(tag) >> 32;
   const std::span set =
       std::span(lines_).subspan((hash * (lines_.size() / kWays) >> 32) * kWays, kWays);
   auto line = std::ranges::find(set, tag, &Line::tag);
   if (line == set.end()) {
     line = std::ranges::min_element(set, {}, &Line::used);
-    if (line->used != 0 && evicts_any_)
-      line = set.begin() + (uses_ * 0x9e3779b97f4a7c15 >> 32) % kWays;
+    if (line->used != 0 && evicts_any_) line = set.begin() + scrambled(uses_) % kWays;
     if (line->used != 0) evicted(*line);
     *line = {tag};
   }
@@ -143,12 +149,11 @@ double MemorySystem::serve(const Issue& issue, const Request& request,
   Transfer transfer{issue, request, known != traffic_.buffers.end() ? known->second : kUnknown,
                     start};
   double ready = start + card_.l1_latency;
-  std::uint64_t previous = 0;
   for (const LineUse& use : lines) {
-    if (use.line != std::exchange(previous, use.line) + 1) {
-      transfer.chance = draw();
-      transfer.delay = draw();
-    }
+    const std::uint64_t bits =
+        scrambled(use.line / kNeighbouringLines + (issue.block << kBlockShift));
+    transfer.chance = static_cast<double>(bits >> 32) / 0x1p32;
+    transfer.delay = (static_cast<double>(bits & UINT32_MAX) + 1) / 0x1p32;
     transfer.time = start;
     transfer.is_common = traffic_.common_lines.contains(use.line);
     transfer.tag = use.line | (transfer.is_common ? 0 : issue.block << kBlockShift);
@@ -223,7 +228,7 @@ double MemorySystem::update(Transfer& transfer, LineUse use) {
                              ? std::max(at_one_address, in_the_line)
                              : in_the_line;
   const double cycles = seconds * card_.hertz * (transfer.is_common ? sharing_.multiprocessors : 1);
-  Server& unit = atomic_units_[(use.line / kLinesOfAnAtomicUnit + (transfer.tag >> kBlockShift)) %
+  Server& unit = atomic_units_[(use.line / kNeighbouringLines + (transfer.tag >> kBlockShift)) %
                                atomic_units_.size()];
   unit.busy.add("atomics", source_line, transfer.issue.weight * cycles);
   const double start = unit.serve(transfer.time, cycles * sharing_.warps);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <array>
-#include <random>
 
 #include "estimate/ledger.hpp"
 #include "estimate/machine_code.hpp"
@@ -75,7 +74,6 @@ class MemorySystem {
   Cache::Line& in_l2(Transfer& transfer, bool& was_evicted);
   double fetch(Transfer& transfer, std::uint32_t words);
   double on_the_bus(Transfer& transfer, double seconds, double needed_bytes);
-  double draw() { return static_cast<double>(random_()) / std::minstd_rand::max(); }
 
   const Card& card_;
   const Traffic& traffic_;
@@ -93,7 +91,6 @@ class MemorySystem {
   std::vector<Server> atomic_units_;
   double recent_load_ = 0;  // of the memory, from 0 to 1
   double recent_load_at_ = 0;
-  std::minstd_rand random_{1};  // NOLINT(bugprone-random-generator-seed): estimates must repeat
 };
 
 }  // namespace warplab::estimate

@@ -217,6 +217,7 @@ double Multiprocessor::request(Warp& warp, const Issue& issue, Topic& waits_for)
     const std::uint32_t index = warp.path->requests[warp.request++];
     if (index == MachinePath::kNoRequest) continue;
     const Request& request = warp.sample->requests[index];
+    result_.has_stored |= request.space == Request::kGlobal && request.kind != Request::kLoad;
     if (request.space == Request::kGlobal)
       waits_for = request.kind == Request::kAtomic ? Topic("atomics") : Topic("loads-in-flight");
     ready = std::max(

@@ -23,6 +23,7 @@ struct SimulatedBlock {
 // Its cycles include the trips of loops that the samples leave out.
 struct Simulation {
   double cycles = 0;
+  bool has_stored = false;
   std::vector<double> block_starts;
   Ledger busiest;  // of the unit that had most to do
   Ledger stalls;   // summed over the warps

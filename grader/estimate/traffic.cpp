@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t kMostHeld = 256;
 constexpr double kRequestsWithFullDrift = 24;  // of a warp
+constexpr double kShareThatStaysWritten = 0.4;
 constexpr double kShareOfWholeSectors = 0.9;
 
 // Each block's distinct bytes, summed over the blocks.
@@ -81,6 +82,7 @@ double SecondLevel::share_held(const Span& span) const {
 }
 
 void SecondLevel::take(const Card& card, std::span<const Held> touched) {
+  is_clean_ = false;
   double bytes = 0;
   for (const Held& one : touched) {
     std::erase_if(held_, [&](const Held& old) {
@@ -89,7 +91,7 @@ void SecondLevel::take(const Card& card, std::span<const Held> touched) {
     held_.push_back(one);
     bytes += one.bytes;
   }
-  if (bytes > card.l2_usable_bytes) return empty();
+  if (bytes > card.l2_usable_bytes) return held_.clear();
   bytes = std::ranges::fold_left(held_ | std::views::transform(&Held::bytes), 0.0, std::plus{});
   for (; !held_.empty() && (bytes > card.l2_usable_bytes || held_.size() > kMostHeld);
        held_.pop_front())
@@ -149,6 +151,14 @@ Traffic plan_traffic(const Card& card, const SecondLevel& cache,
     read += buffer.is_read * demand.read;
     written += buffer.is_written_back * demand.written_sectors;
   }
+  // What is written last is still in L2 at the end, where earlier work has left no such bytes.
+  const double staying =
+      cache.is_clean()
+          ? std::min(1.0, kShareThatStaysWritten * card.l2_usable_bytes / std::max(1.0, written))
+          : 0;
+  for (auto& [address, buffer] : traffic.buffers) buffer.is_written_back *= 1 - staying;
+  traffic.least_seconds =
+      read / card.read_bytes_per_second + (1 - staying) * written / card.write_bytes_per_second;
   traffic.written_share = written / std::max(1.0, read + written);
   return traffic;
 }

@@ -25,10 +25,13 @@ class SecondLevel {
   // The cache keeps what was used last, so work that goes through more than it holds leaves
   // nothing for the next that starts at the front.
   void take(const Card& card, std::span<const Held> touched);
-  void empty() { held_.clear(); }
+  // As before a timed call: it holds nothing that is needed, or that has to be written back.
+  void empty() { *this = {}; }
+  bool is_clean() const { return is_clean_; }
 
  private:
   std::deque<Held> held_;  // the oldest first
+  bool is_clean_ = true;
 };
 
 struct Traffic {
@@ -44,6 +47,7 @@ struct Traffic {
   std::unordered_set<std::uint64_t> common_lines;  // that several of the sampled blocks touch
   std::vector<SecondLevel::Held> touched;
   bool fits_in_l2 = false;
+  double least_seconds = 0;  // that the memory needs, whatever the simulation finds
   double written_share = 0;  // of the bytes that cross the memory's bus
   double drift = 0;          // 1 for blocks that loop for so long that they lose their order
 };

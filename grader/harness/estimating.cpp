@@ -30,8 +30,9 @@ Trace with_host_code(Device& device, const Trial& trial) {
     trace = device.trace();
     trial.verify(activity);
   }
-  trace.estimate.seconds += seconds.median();
-  trace.estimate.shares.push_back({.topic = "host-code", .seconds = seconds.median()});
+  const double least = std::ranges::min(seconds.values);  // a busy machine only adds
+  trace.estimate.seconds += least;
+  trace.estimate.shares.push_back({.topic = "host-code", .seconds = least});
   return trace;
 }
 

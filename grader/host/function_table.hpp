@@ -1,7 +1,7 @@
 // Every function of the CUDA runtime, with what it does and costs. Both back ends use this table.
 // Define those of these that you need, and then include it:
 //
-//   FREE(how, name)            It moves no data, starts no work and waits for none.
+//   FREE(how, name)            It moves no data and starts no work.
 //   COUNTED(how, name, arguments, cost)
 //                              `cost` makes the call and accounts for it: see worker/account.hpp.
 //   UNCOUNTED(how, name)       Its work has no account, so no task may call it. FREE by default.
@@ -72,8 +72,8 @@ COUNTED(SENT, cudaMallocManaged, (pointer, bytes, flags), allocate_for_both(call
 COUNTED(SENT, cudaMallocHost, (pointer, bytes), allocate_for_both(call, pointer, bytes))
 COUNTED(SENT, cudaHostAlloc, (pointer, bytes, flags), allocate_for_both(call, pointer, bytes))
 COUNTED(SENT, cudaHostRegister, (pointer, bytes, flags), pin(call, bytes))
-COUNTED(SENT, cudaHostUnregister, (pointer), unpin(call, nullptr))
-COUNTED(SENT, cudaFreeHost, (pointer), unpin(call, pointer))
+FREE(SENT, cudaHostUnregister)
+COUNTED(SENT, cudaFreeHost, (pointer), release(call, pointer))
 COUNTED(SENT, cudaFree, (pointer), release(call, pointer))
 COUNTED(SENT, cudaFreeAsync, (pointer, stream), release(call, pointer))
 COUNTED(SENT, cudaMallocArray, (array, format, width, height, flags), allocate(call, reinterpret_cast<void**>(array), 0))
@@ -132,9 +132,9 @@ COUNTED(SENT, cudaMemset3DAsync, (to, value, extent, stream), fill(call, bytes_i
 UNCOUNTED_FAMILY("cudaMemcpy@(*ArrayToArray|@(To|From)ArrayAsync|?(3D)@(Batch|WithAttributes)Async)")
 
 // Streams and events.
-COUNTED(SENT, cudaDeviceSynchronize, (), wait(call))
-COUNTED(SENT, cudaStreamSynchronize, (stream), wait(call))
-COUNTED(SENT, cudaEventSynchronize, (event), wait(call))
+FREE(SENT, cudaDeviceSynchronize)
+FREE(SENT, cudaStreamSynchronize)
+FREE(SENT, cudaEventSynchronize)
 FREE(SENT, cudaStreamCreate)
 COUNTED(SENT, cudaStreamCreateWithFlags, (stream, flags), create_stream(call, flags))
 COUNTED(SENT, cudaStreamCreateWithPriority, (stream, flags, priority), create_stream(call, flags))
@@ -226,7 +226,7 @@ FREE(LOCAL, cudaGetErrorName)
 FREE(LOCAL, cudaGetErrorString)
 FREE(LOCAL, cudaProfilerStart)
 FREE(LOCAL, cudaProfilerStop)
-COUNTED(LOCAL, cudaThreadSynchronize, (), wait(call))
+FREE(LOCAL, cudaThreadSynchronize)
 FREE(LOCAL, cudaThreadExit)
 FREE_FAMILY("cuda@(Device@(Flush*|Get*|*Graph*|*AsyncNotification|SetMemPool)|SetValidDevices|Logs*|Thread?et*|GetDeviceProperties)")
 UNCOUNTED_FAMILY("cuda@(GreenCtx*|ExecutionCtx*|Dev?(Sm)Resource*)")

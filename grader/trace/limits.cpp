@@ -26,8 +26,7 @@ constexpr LimitWords kLimits[] = {
     {"occupancy", "occupancy", "low occupancy",
      "more warps must be on the card at once, so that one can run while the others wait"},
     {"instructions", "instructions", "instructions",
-     "do fewer for each element. Unroll loops, avoid divisions, and give each thread several "
-     "elements so that they share the work on indices"},
+     "do fewer for each element. Unroll loops, avoid divisions, and give each thread more elements so that they share the work on indices"},
     {"doubles", "instructions", "instructions on doubles",
      "use float where it is exact enough, also in numbers such as 0.5f"},
     {"special-functions", "instructions", "instructions for divisions, conversions and functions",
@@ -48,7 +47,8 @@ constexpr LimitWords kLimits[] = {
     {"copies", "copies", "copies and fills",
      "make fewer of them. Pack what goes to the card into one buffer, and copy that once"},
     {"allocations", "host-code", "allocations in host code",
-     "allocate once, and divide that block or keep it for the next call"},
+     "allocate once, and divide that block or keep it for the next call. "
+     "For one copy, pinning host memory costs more than it saves"},
     {"host-code", "host-code", "host code",
      "do less on the host. Work out the sizes first, so that each byte is copied there once"},
 };

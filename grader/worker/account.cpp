@@ -25,8 +25,7 @@ bool is_captured(const Call& call) {
 // What can be queued, and so captured.
 void add_work(const Call& call, const Usage& work) {
   Usage& total = is_captured(call) ? account().captured : account().usage;
-  for (const auto count : {&Usage::launches, &Usage::transfers, &Usage::host_bytes,
-                           &Usage::device_operations, &Usage::device_bytes}) {
+  for (const auto count : {&Usage::launches, &Usage::host_bytes, &Usage::device_bytes}) {
     total.*count += work.*count;
   }
   for (const auto most : {&Usage::threads, &Usage::dynamic_shared_bytes})
@@ -106,15 +105,9 @@ cudaError_t pin(const Call& call, std::size_t bytes) {
   return call.make();
 }
 
-cudaError_t unpin(const Call& call, const void* freed) {
-  ++account().usage.unpinnings;
-  return release(call, freed);
-}
-
 cudaError_t release(const Call& call, const void* pointer) {
   const cudaError_t status = call.make();
-  if (status == cudaSuccess)
-    account().usage.frees += account().device_allocations.erase(reinterpret_cast<Address>(pointer));
+  if (status == cudaSuccess) account().device_allocations.erase(reinterpret_cast<Address>(pointer));
   return status;
 }
 
@@ -124,16 +117,11 @@ cudaError_t copy(const Call& call, const void* to, const void* from, std::size_t
   if ((kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault) && is_on_device(to) &&
       is_on_device(from))
     return fill(call, 2 * bytes);
-  return move_bytes(call, {.transfers = 1, .host_bytes = bytes});
+  return move_bytes(call, {.host_bytes = bytes});
 }
 
 cudaError_t fill(const Call& call, std::size_t bytes) {
-  return move_bytes(call, {.device_operations = 1, .device_bytes = bytes});
-}
-
-cudaError_t wait(const Call& call) {
-  ++account().usage.waits;
-  return call.make();
+  return move_bytes(call, {.device_bytes = bytes});
 }
 
 // On a card every stream is made a blocking one, so that the timer's events enclose its work.

@@ -55,12 +55,10 @@ cudaError_t allocate(const Call& call, void* const* pointer, std::size_t bytes);
 // Memory that the host can reach too.
 cudaError_t allocate_for_both(const Call& call, void* const* pointer, std::size_t bytes);
 cudaError_t pin(const Call& call, std::size_t bytes);
-cudaError_t unpin(const Call& call, const void* freed);
 cudaError_t release(const Call& call, const void* pointer);
 cudaError_t copy(const Call& call, const void* to, const void* from, std::size_t bytes,
                  cudaMemcpyKind kind = cudaMemcpyDefault);
 cudaError_t fill(const Call& call, std::size_t bytes);
-cudaError_t wait(const Call& call);
 cudaError_t create_stream(const Call& call, unsigned& flags);
 cudaError_t begin_capture(const Call& call);
 cudaError_t end_capture(const Call& call, const cudaGraph_t* graph);

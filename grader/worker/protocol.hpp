@@ -127,13 +127,9 @@ struct RunSettings {
 struct Usage {
   std::uint64_t launches = 0;
   std::uint64_t allocations = 0;
-  std::uint64_t frees = 0;
-  std::uint64_t unpinnings = 0;         // releases of page-locked host memory
-  std::uint64_t waits = 0;              // synchronizations with the device, a stream or an event
-  std::uint64_t transfers = 0;          // copies to or from the host
-  std::uint64_t host_bytes = 0;         // copied that way, or allocated where both sides can reach
-  std::uint64_t device_operations = 0;  // copies and fills within the device
-  std::uint64_t device_bytes = 0;       // read plus written by those
+  std::uint64_t host_bytes =
+      0;  // copied to or from the host, or allocated where both sides can reach
+  std::uint64_t device_bytes = 0;  // read plus written by copies and fills within the device
   std::uint64_t allocated_bytes = 0;
   // The most that a launch asked for.
   std::uint64_t dynamic_shared_bytes = 0;

@@ -44,14 +44,16 @@ std::vector<Timing> timings_of(const CheckRun& run) {
 std::map<std::string, double> kernel_times(const Course& course, const std::string& set,
                                            const Backend& backend, const std::string& card_model,
                                            const std::string& start) {
-  Program program({estimates_folder(course) / "kernels" / (set + ".cu")}, backend);
-  if (!program.is_built()) throw std::runtime_error(program.messages());
-  program.card_model = card_model;
-  const ProgramRun run = program.run({backend.is_gpu() ? "9" : "1", start}, true);
-  if (!run.succeeded()) throw std::runtime_error("the kernels of " + set + ".cu failed");
   std::map<std::string, double> times;
-  std::istringstream lines(run.output);
-  for (std::string name; lines >> name;) lines >> times[name];
+  for (const fs::path& file : fs::directory_iterator(estimates_folder(course) / "kernels" / set)) {
+    Program program({file}, backend);
+    if (!program.is_built()) throw std::runtime_error(program.messages());
+    program.card_model = card_model;
+    const ProgramRun run = program.run({backend.is_gpu() ? "9" : "1", start}, true);
+    if (!run.succeeded()) throw std::runtime_error(file.string() + " failed");
+    std::istringstream lines(run.output);
+    for (std::string name; lines >> name;) lines >> times[name];
+  }
   return times;
 }
 

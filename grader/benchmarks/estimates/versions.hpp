@@ -20,7 +20,7 @@ struct Version {
 // in "blind" were written once the model of the card was finished.
 std::vector<Version> right_versions(const Course& course, const std::string& folder = "right");
 
-// `set` is "studied" or "blind". Each also has a program of other kernels.
+// `set` is "studied" or "blind". Each also has programs with other kernels.
 std::vector<Version> timed_versions(const Course& course, const std::string& set);
 
 struct Recording {

@@ -68,9 +68,9 @@ void mark_loops(const Program& program, Outline& outline) {
 const estimate::MachineCode& Estimator::machine_code(const Kernel& kernel) {
   if (!machine_code_.contains(kernel.id)) {
     machine_code_[kernel.id] =
-        estimate::assemble({kernel.ptx, kernel.mangled_name,
-                            std::max(estimate::emulated_card().architecture, kernel.ptx_target),
-                            kernel.is_relocatable});
+        assembler_.assemble({kernel.ptx, kernel.mangled_name,
+                             std::max(estimate::emulated_card().architecture, kernel.ptx_target),
+                             kernel.is_relocatable});
   }
   return machine_code_[kernel.id];
 }

@@ -41,6 +41,7 @@ class Estimator {
 
   const Prepared& prepare(const Kernel& kernel, const Program& program);
 
+  estimate::Assembler assembler_;
   std::map<std::uint32_t, estimate::MachineCode> machine_code_;  // by Kernel::id
   std::map<std::uint32_t, Prepared> prepared_;                   // likewise
   std::set<std::uint32_t> warm_;                                 // likewise

@@ -73,10 +73,8 @@ void describe_card(cudaDeviceProp& card, auto set) {
 }  // namespace
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
-  return query_call("cudaGetDeviceProperties", [&](ApiCall& call) {
+  return query_call("cudaGetDeviceProperties", [&](ApiCall&) {
     require_device(device);
-    call.runtime.timeline.spend_on_host("host-code", call.site(),
-                                        warplab::estimate::emulated_card().properties_seconds);
     cudaDeviceProp& card = result(prop) = {};
     std::strcpy(card.name, "Warplab emulator");
     card.totalGlobalMem = kDeviceMemoryBytes;

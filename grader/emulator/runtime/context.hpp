@@ -88,6 +88,7 @@ struct Context {
   std::set<cudaLimit> limits_in_use;  // which a kernel has fixed
   cudaFuncCache cache_config = cudaFuncCachePreferNone;
   unsigned flags = 0;
+  double small_allocated_bytes = 0;         // for estimates
   cudaError_t pending_fault = cudaSuccess;  // of a kernel that nobody has waited for yet
   cudaError_t sticky_error = cudaSuccess;   // from then on, what every call returns
 };

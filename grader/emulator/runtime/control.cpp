@@ -50,6 +50,8 @@ class RuntimeControl final : public Control {
   }
 
   void end_call() override {
+    // The timer is stopped by one more call.
+    runtime_.timeline.spend_on_host("launches", 0, estimate::emulated_card().launch_call_seconds);
     runtime_.wait_for(runtime_.context.order.everything());
     runtime_.flush_device_output();
     runtime_.report_estimate();

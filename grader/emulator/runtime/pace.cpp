@@ -1,6 +1,7 @@
 #include "emulator/runtime/pace.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace warplab::emulator {
 namespace {
@@ -16,7 +17,9 @@ const estimate::Card& card() { return estimate::emulated_card(); }
 // A graph's nodes are queued together.
 void spend_on_queueing(ApiCall& call, Topic topic) {
   if (call.name != std::string_view("cudaGraphLaunch"))
-    call.runtime.timeline.spend_on_host(topic, call.site(), card().launch_call_seconds);
+    call.runtime.timeline.spend_on_host(
+        topic, call.site(),
+        topic == "copies" ? card().queued_copy_seconds : card().launch_call_seconds);
 }
 
 bool is_on_card(const Allocation* allocation) {
@@ -38,8 +41,12 @@ double rate_within(ApiCall& call, std::span<const estimate::SecondLevel::Held> t
                    : of_memory;
 }
 
-double seconds_for_pages(std::size_t bytes, double small, double large) {
-  return 2 * bytes > kPageBytes ? large : small + bytes / kPageBytes * large;
+// Whether taking or giving back those bytes changes the number of pages.
+bool changes_pages(ApiCall& call, std::size_t bytes, bool takes) {
+  if (2 * bytes > kPageBytes) return true;
+  double& small = call.runtime.context.small_allocated_bytes;
+  const double before = std::exchange(small, std::max(0.0, takes ? small + bytes : small - bytes));
+  return std::ceil(before / kPageBytes) != std::ceil(small / kPageBytes);
 }
 
 }  // namespace
@@ -119,9 +126,9 @@ Piece pace_prefetch(ApiCall& call, Allocation& allocation) {
 void pace_allocation(ApiCall& call, MemoryKind kind, std::size_t bytes) {
   call.runtime.timeline.spend_on_host(
       "allocations", call.site(),
-      stays_on_host(kind)
-          ? card().pin_seconds + bytes / card().pin_bytes_per_second
-          : seconds_for_pages(bytes, card().allocation_seconds, card().large_allocation_seconds));
+      stays_on_host(kind)                ? card().pin_seconds + bytes / card().pin_bytes_per_second
+      : changes_pages(call, bytes, true) ? card().large_allocation_seconds
+                                         : card().allocation_seconds);
 }
 
 void pace_release(ApiCall& call, const Allocation& allocation) {
@@ -129,7 +136,8 @@ void pace_release(ApiCall& call, const Allocation& allocation) {
       "allocations", call.site(),
       stays_on_host(allocation.kind)
           ? card().unpin_seconds + allocation.size / card().unpin_bytes_per_second
-          : seconds_for_pages(allocation.size, card().free_seconds, card().large_free_seconds));
+      : changes_pages(call, allocation.size, false) ? card().large_free_seconds
+                                                    : card().free_seconds);
 }
 
 }  // namespace warplab::emulator

@@ -24,8 +24,6 @@ inline void measure_launches(const Machine& machine) {
   };
   const double alone = report("block_latency", turnover(32));
   report("block_latency_of_a_warp", (turnover(1024) - alone) / 31);
-  cudaDeviceProp card{};
-  report("properties_seconds", host_seconds([&] { check(cudaGetDeviceProperties(&card, 0)); }));
   const double call = report("launch_call_seconds", host_seconds([] {
                                                       for (int i = 0; i < 100; ++i)
                                                         nothing<<<1, 32>>>();

@@ -1,9 +1,9 @@
 // Grades right and wrong submissions as `warplab check` does, on a card if there is one.
 // Each is a test of its own: --gtest_filter='*transpose*' grades only those.
-// Without --all, it takes of the timed right ones only the steps that the handouts teach, of the
-// blind ones every tenth, and of the wrong ones the first of each lab with each diagnosis.
+// Without --all, it takes of the timed right ones only the steps that the handouts teach, some of
+// the blind and the unusual ones, and of the wrong ones the first with each diagnosis.
 #include <fmt/core.h>
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <map>
@@ -22,7 +22,7 @@ namespace warplab {
 namespace {
 
 constexpr std::uint64_t kSeed = 1;
-constexpr const char* kBlindCard = "h100";
+constexpr const char* kBlindCard = "h200";
 constexpr std::size_t kBlindStride = 10;  // without --all
 
 const Course& course() {
@@ -135,9 +135,8 @@ void expect_advice(const std::string& name, const std::string& step) {
   if (result.task.empty()) GTEST_SKIP() << "the filter leaves out " << name;
   if (result.full_marks()) GTEST_SKIP() << "on this card it has nothing to gain";
   std::string shown;
-  for (const Advice& piece : result.advice | std::views::take(2))
-    shown += fmt::format("[{}] {}\n", piece.topic.name(), piece.message);
-  EXPECT_TRUE(shown.contains("[" + step + "]")) << step << " is not in\n" << shown;
+  for (const Advice& piece : result.advice | std::views::take(2)) shown += piece.message + "\n";
+  EXPECT_THAT(shown, testing::ContainsRegex(step));
 }
 
 // The steps that the handouts teach after the baseline, slowest first.
@@ -202,13 +201,13 @@ int main(int argc, char** argv) {
     if (!all && !is_always_graded(version)) continue;
     add_submission("Right", version, read_file(version.file), expect_right);
   }
-  for (const Version& version : right_versions(course(), "unusual")) {
+  for (const Version& version :
+       right_versions(course(), "unusual") | std::views::stride(all ? 1 : 3)) {
     add_submission("Unusual", version, read_file(version.file), expect_right);
   }
   std::set<std::string> diagnoses;
   for (const WrongVersion& version : wrong_versions(course())) {
-    const std::string diagnosis =
-        version.selection.lab->name + version.finding + version.failure + version.status;
+    const std::string diagnosis = version.finding + version.failure + version.status;
     if (!diagnoses.insert(diagnosis).second && !all) continue;
     add_submission("Wrong", version, version.source, expect_wrong);
   }

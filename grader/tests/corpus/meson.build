@@ -2,7 +2,7 @@ test('corpus',
   executable('corpus_test', 'corpus_test.cpp', 'wrong_versions.cpp',
     '../../benchmarks/estimates/agreement.cpp', '../../benchmarks/estimates/versions.cpp',
     dependencies: [
-      estimate_dep, grading_dep, gtest_dep, json_dep,
+      estimate_dep, grading_dep, gmock_dep, gtest_dep, json_dep,
       toml_dep,
     ],
     override_options: cold_unit,

@@ -1,0 +1,11 @@
+// The whole grid strides, in blocks of 128.
+#include "coalescing.cuh"
+
+__global__ void add_chunks(const float* a, const float* b, float* sum, size_t n, int chunk) {
+  for (size_t i = (size_t)blockIdx.x * 128 + threadIdx.x; i < n; i += (size_t)gridDim.x * 128) sum[i] = a[i] + b[i];
+}
+
+void coalesced_add(const float* a, const float* b, float* sum, size_t n, int chunk) {
+  const size_t each = 128 * (size_t)chunk;
+  if (n) add_chunks<<<(n + each - 1) / each, 128>>>(a, b, sum, n, chunk);
+}

@@ -1,0 +1,14 @@
+// Four blocks for each multiprocessor, and a wait.
+#include "vector_add.cuh"
+
+__global__ void add_kernel(const float* a, const float* b, float* sum, size_t n) {
+  const size_t threads = (size_t)gridDim.x * blockDim.x;
+  for (size_t i = blockIdx.x * (size_t)blockDim.x + threadIdx.x; i < n; i += threads) sum[i] = a[i] + b[i];
+}
+
+void vector_add(const float* a, const float* b, float* sum, size_t n) {
+  int count;
+  check_cuda(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, 0));
+  add_kernel<<<4 * count, 256>>>(a, b, sum, n);
+  check_cuda(cudaDeviceSynchronize());
+}

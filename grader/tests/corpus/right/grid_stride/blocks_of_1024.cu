@@ -1,0 +1,13 @@
+// Blocks of 1,024 threads, with one element for each.
+#include "vector_add.cuh"
+
+__global__ void add_kernel(const float* a, const float* b, float* sum, size_t n) {
+  const size_t threads = (size_t)gridDim.x * blockDim.x;
+  for (size_t i = blockIdx.x * (size_t)blockDim.x + threadIdx.x; i < n; i += threads)
+    sum[i] = a[i] + b[i];
+}
+
+void vector_add(const float* a, const float* b, float* sum, size_t n) {
+  if (n > 0) add_kernel<<<(n + 1023) / 1024, 1024>>>(a, b, sum, n);
+  check_cuda(cudaGetLastError());
+}

@@ -1,0 +1,14 @@
+// At most 65,535 blocks of 512 threads.
+#include "vector_add.cuh"
+
+__global__ void add_kernel(const float* a, const float* b, float* sum, size_t n) {
+  const size_t threads = (size_t)gridDim.x * blockDim.x;
+  for (size_t i = blockIdx.x * (size_t)blockDim.x + threadIdx.x; i < n; i += threads)
+    sum[i] = a[i] + b[i];
+}
+
+void vector_add(const float* a, const float* b, float* sum, size_t n) {
+  size_t blocks = (n + 511) / 512;
+  if (blocks > 65535) blocks = 65535;
+  if (blocks) add_kernel<<<blocks, 512>>>(a, b, sum, n);
+}
