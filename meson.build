@@ -50,5 +50,5 @@ if fs.is_dir('solutions')
   endforeach
   test('validate', warplab, suite: 'solutions', kwargs: lab_test,
        args: ['validate', '--mutants', '--sample', '4', '--seed', '1'])
-  add_test_setup('course', is_default: true, exclude_suites: labs)
+  add_test_setup('course', is_default: true, exclude_suites: labs + 'long')
 endif

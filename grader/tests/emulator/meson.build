@@ -4,12 +4,12 @@ conformance_test = executable('conformance_test',
   override_options: cold_unit,
   build_by_default: false,
 )
-# Most of the time is nvcc's, so Thrust and CUB compile beside the rest.
+# Thrust and CUB take nvcc minutes, so they run only when asked for.
 foreach name, filter : {'conformance': '-*thrust:*cub', 'thrust_and_cub': '*thrust:*cub'}
   test(name, conformance_test,
     args: '--gtest_filter=' + filter,
     depends: [worker, emulator_parts],
-    suite: 'grader',
+    suite: name == 'conformance' ? 'grader' : 'long',
     timeout: 1200,
   )
 endforeach

@@ -13,16 +13,21 @@ struct Point {
   float x, y, z;
 };
 
-__global__ void keep_every(float* out, const float* in, int step) { out[thread_number()] = in[step * thread_number()] + 1; }
+__global__ void keep_every(float* out, const float* in, int step) {
+  out[thread_number()] = in[step * thread_number()] + 1;
+}
 
 __global__ void interleave(float* out, const float* in, int count) {
   out[2 * thread_number()] = in[thread_number()];
   out[2 * thread_number() + 1] = in[count + thread_number()];
 }
 
-__global__ void reverse(short* out, const short* in, int count) { out[count - 1 - thread_number()] = in[thread_number()]; }
+__global__ void reverse(short* out, const short* in, int count) {
+  out[count - 1 - thread_number()] = in[thread_number()];
+}
 
-__global__ void matrix_times_vector(float* out, const float* matrix, const float* vector, int width) {
+__global__ void matrix_times_vector(float* out, const float* matrix, const float* vector,
+                                    int width) {
   const int row = thread_number() / 32;
   float sum = 0;
   for (int x = threadIdx.x % 32; x < width; x += 32) sum += matrix[row * width + x] * vector[x];
@@ -30,19 +35,24 @@ __global__ void matrix_times_vector(float* out, const float* matrix, const float
   if (threadIdx.x % 32 == 0) out[row] = sum;
 }
 
-__global__ void number_randomly(unsigned* numbers, unsigned range) { numbers[thread_number()] = scrambled(7 * thread_number()) % range; }
+__global__ void number_randomly(unsigned* numbers, unsigned range) {
+  numbers[thread_number()] = scrambled(7 * thread_number()) % range;
+}
 
 __global__ void look_up_rows(float4* out, const float4* table, const unsigned* rows) {
   out[thread_number()] = table[rows[thread_number() / 16] * 16 + threadIdx.x % 16];
 }
 
-__global__ void translate(float* out, const float* table, const unsigned* codes) { out[thread_number()] = table[codes[thread_number()]]; }
+__global__ void translate(float* out, const float* table, const unsigned* codes) {
+  out[thread_number()] = table[codes[thread_number()]];
+}
 
 __global__ void put(float* out, const unsigned* places) { out[places[thread_number()]] = 0; }
 
 __global__ void count_up(unsigned* sorted) { sorted[thread_number()] = thread_number(); }
 
-__global__ void search(unsigned* out, const unsigned* sorted, const unsigned* wanted, unsigned count) {
+__global__ void search(unsigned* out, const unsigned* sorted, const unsigned* wanted,
+                       unsigned count) {
   unsigned low = 0;
   for (unsigned high = count; high - low > 1;) {
     const unsigned middle = (low + high) / 2;
@@ -56,11 +66,17 @@ __global__ void lengths(float* out, const Point* points) {
   out[thread_number()] = sqrtf(point.x * point.x + point.y * point.y + point.z * point.z + 1);
 }
 
-__global__ void copy_records(Record* out, const Record* in) { out[thread_number()] = in[thread_number()]; }
+__global__ void copy_records(Record* out, const Record* in) {
+  out[thread_number()] = in[thread_number()];
+}
 
-__global__ void weigh(Record* records) { records[thread_number()].totals[1] += records[thread_number()].weight; }
+__global__ void weigh(Record* records) {
+  records[thread_number()].totals[1] += records[thread_number()].weight;
+}
 
-__global__ void tally(unsigned* bins, const unsigned* values) { atomicAdd(bins + values[thread_number()], 1); }
+__global__ void tally(unsigned* bins, const unsigned* values) {
+  atomicAdd(bins + values[thread_number()], 1);
+}
 
 __global__ void tally_in_shared(unsigned* bins, const unsigned* values) {
   __shared__ unsigned own[64];
@@ -75,7 +91,9 @@ __global__ void keep_odd(unsigned* out, unsigned* count, const unsigned* values)
   if (values[thread_number()] % 2 == 1) out[atomicAdd(count, 1)] = values[thread_number()];
 }
 
-__global__ void add_rows_up(double* totals, const double* matrix) { atomicAdd(totals + threadIdx.x, matrix[thread_number()]); }
+__global__ void add_rows_up(double* totals, const double* matrix) {
+  atomicAdd(totals + threadIdx.x, matrix[thread_number()]);
+}
 
 template <class T>
 __global__ void shuffle_in_shared(T* out, int step) {
@@ -136,7 +154,9 @@ __global__ void newton(double* out) {
   out[thread_number()] = root;
 }
 
-__global__ void soften(float* values) { values[thread_number()] = 1.0 / (1.0 + exp(-0.5 * values[thread_number()])); }
+__global__ void soften(float* values) {
+  values[thread_number()] = 1.0 / (1.0 + exp(-0.5 * values[thread_number()]));
+}
 
 __global__ void double_product(double* c, const double* a, const double* b, int n) {
   const int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y;
@@ -148,7 +168,8 @@ __global__ void double_product(double* c, const double* a, const double* b, int 
 __global__ void life(unsigned char* next, const unsigned char* cells, int side) {
   const int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y;
   int around = 0;
-  for (int i = 0; i < 9; ++i) around += cells[(y + side + i / 3 - 1) % side * side + (x + side + i % 3 - 1) % side];
+  for (int i = 0; i < 9; ++i)
+    around += cells[(y + side + i / 3 - 1) % side * side + (x + side + i % 3 - 1) % side];
   next[y * side + x] = around == 3 || (around == 4 && cells[y * side + x] != 0);
 }
 
@@ -159,7 +180,8 @@ __global__ void heat_with_a_halo(float* out, const float* in, int side) {
   tile[row][column] = in[y * (side + 2) + x];
   __syncthreads();
   if (column % 17 == 0 || row % 17 == 0) return;
-  out[y * (side + 2) + x] = tile[row - 1][column] + tile[row + 1][column] + tile[row][column - 1] + tile[row][column + 1];
+  out[y * (side + 2) + x] =
+      tile[row - 1][column] + tile[row + 1][column] + tile[row][column - 1] + tile[row][column + 1];
 }
 
 __global__ void march_in_depth(float* out, const float* in, int side, int depth) {
@@ -200,15 +222,22 @@ __global__ void potential(float* out, const float4* atoms, int count) {
 }
 
 void time_layouts(const Timer& time, const Array<float>& out, const Array<float>& in) {
-  time("keep_every", {3, 6}, [&](int step) { keep_every<<<kCount / step / 256, 256>>>(out, in, step); });
+  time("keep_every", {3, 6},
+       [&](int step) { keep_every<<<kCount / step / 256, 256>>>(out, in, step); });
   time("interleave", [&] { interleave<<<kCount / 2 / 256, 256>>>(out, in, kCount / 2); });
-  time("reverse", [&] { reverse<<<2 * kCount / 512, 512>>>(out.as<short>(), in.as<short>(), 2 * kCount); });
-  time("matrix_times_vector", [&] { matrix_times_vector<<<512, 256>>>(out, in, out + 8192, 4096); });
+  time("reverse",
+       [&] { reverse<<<2 * kCount / 512, 512>>>(out.as<short>(), in.as<short>(), 2 * kCount); });
+  time("matrix_times_vector",
+       [&] { matrix_times_vector<<<512, 256>>>(out, in, out + 8192, 4096); });
   time("lengths", [&] { lengths<<<kCount / 3 / 256, 256>>>(out, in.as<Point>()); });
-  time("copy_records", [&] { copy_records<<<kCount / 8 / 128, 128>>>(out.as<Record>(), in.as<Record>()); });
+  time("copy_records",
+       [&] { copy_records<<<kCount / 8 / 128, 128>>>(out.as<Record>(), in.as<Record>()); });
   time("weigh", [&] { weigh<<<kCount / 8 / 256, 256>>>(out.as<Record>()); });
-  time("life", [&] { life<<<dim3(96, 384), dim3(32, 8)>>>(out.as<unsigned char>(), in.as<unsigned char>(), 3072); });
-  time("heat_with_a_halo", [&] { heat_with_a_halo<<<dim3(240, 240), dim3(18, 18)>>>(out, in, 3840); });
+  time("life", [&] {
+    life<<<dim3(96, 384), dim3(32, 8)>>>(out.as<unsigned char>(), in.as<unsigned char>(), 3072);
+  });
+  time("heat_with_a_halo",
+       [&] { heat_with_a_halo<<<dim3(240, 240), dim3(18, 18)>>>(out, in, 3840); });
   time("march_in_depth", [&] { march_in_depth<<<1024, 256>>>(out, in, 512, 64); });
   time("add_rows_up", [&] { add_rows_up<<<16384, 256>>>(out.as<double>(), in.as<double>()); });
 }
@@ -218,10 +247,12 @@ void time_indices(const Timer& time, const Array<float>& out, const Array<float>
   const Array<unsigned> numbers(256 * kBlocks), count(1);
   unsigned* results = out.as<unsigned>();
   number_randomly<<<kBlocks, 256>>>(numbers, kCount / 64);
-  time("look_up_rows", [&] { look_up_rows<<<kBlocks, 256>>>(out.as<float4>(), in.as<float4>(), numbers); });
+  time("look_up_rows",
+       [&] { look_up_rows<<<kBlocks, 256>>>(out.as<float4>(), in.as<float4>(), numbers); });
   time("translate", [&] { translate<<<kBlocks, 256>>>(out, in, numbers); });
   count_up<<<kCount / 64 / 256, 256>>>(results + kCount / 2);
-  time("search", [&] { search<<<kBlocks / 4, 256>>>(results, results + kCount / 2, numbers, kCount / 64); });
+  time("search",
+       [&] { search<<<kBlocks / 4, 256>>>(results, results + kCount / 2, numbers, kCount / 64); });
   time("tally_in_shared", [&] { tally_in_shared<<<kBlocks / 4, 1024>>>(results, numbers); });
   time("keep_odd", [&] {
     check(cudaMemsetAsync(count, 0, sizeof(unsigned)));
@@ -238,15 +269,21 @@ void time_indices(const Timer& time, const Array<float>& out, const Array<float>
 }
 
 void time_arithmetic(const Timer& time, const Array<float>& out, const Array<float>& in) {
-  time("shared_floats_apart", {3, 4, 16}, [&](int step) { shuffle_in_shared<float><<<8192, 256>>>(out, step); });
-  time("shared_doubles_apart", {2}, [&](int step) { shuffle_in_shared<<<8192, 256>>>(out.as<double>(), step); });
+  time("shared_floats_apart", {3, 4, 16},
+       [&](int step) { shuffle_in_shared<float><<<8192, 256>>>(out, step); });
+  time("shared_doubles_apart", {2},
+       [&](int step) { shuffle_in_shared<<<8192, 256>>>(out.as<double>(), step); });
   time("is_prime", [&] { is_prime<<<4096, 256>>>(out.as<unsigned>()); });
   time("throw_darts", [&] { throw_darts<<<2048, 256>>>(out.as<unsigned>()); });
   time("newton", [&] { newton<<<8192, 256>>>(out.as<double>()); });
   check(cudaMemset(out, 0, kCount * sizeof(float)));
   time("soften", [&] { soften<<<kCount / 256, 256>>>(out); });
-  time("double_product", [&] { double_product<<<dim3(24, 96), dim3(32, 8)>>>(out.as<double>(), in.as<double>(), in.as<double>() + (1 << 20), 768); });
-  time("pull_by_structs", [&] { pull_by_structs<<<32, 128>>>(out.as<Point>(), in.as<Point>(), 4096); });
+  time("double_product", [&] {
+    double_product<<<dim3(24, 96), dim3(32, 8)>>>(out.as<double>(), in.as<double>(),
+                                                  in.as<double>() + (1 << 20), 768);
+  });
+  time("pull_by_structs",
+       [&] { pull_by_structs<<<32, 128>>>(out.as<Point>(), in.as<Point>(), 4096); });
   time("potential", [&] { potential<<<1024, 256>>>(out, in.as<float4>(), 2048); });
 }
 

@@ -7,7 +7,8 @@
 static size_t padded(size_t bytes) { return (bytes + 7) & ~size_t{7}; }
 
 static size_t bytes_of(const Factor& f) {
-  size_t bytes = sizeof(Factor) + sizeof(Matrix) + 8 * (size_t)f.matrix->rows * f.matrix->row_stride;
+  size_t bytes =
+      sizeof(Factor) + sizeof(Matrix) + 8 * (size_t)f.matrix->rows * f.matrix->row_stride;
   bytes += 2 * padded(4 * f.variable_count) + 8 * f.variable_count;
   for (int v = 0; v < f.variable_count; v++) bytes += padded(4 * (size_t)f.key_counts[v]);
   return bytes;
@@ -20,8 +21,19 @@ Factor* upload_factors(const Factor* host, size_t count) {
   Factor* result;
   check_cuda(cudaMalloc(&result, total));
   char* base = (char*)(result + count);
-  std::vector<char> staging; size_t sent = 0; auto flush = [&] { check_cuda(cudaMemcpy(base + sent, staging.data(), staging.size(), cudaMemcpyHostToDevice)); sent += staging.size(); staging.clear(); };
-  auto put = [&](const void* from, size_t bytes) { size_t at = staging.size(); staging.resize(at + padded(bytes)); if (bytes) memcpy(&staging[at], from, bytes); return base + sent + at; };
+  std::vector<char> staging;
+  size_t sent = 0;
+  auto flush = [&] {
+    check_cuda(cudaMemcpy(base + sent, staging.data(), staging.size(), cudaMemcpyHostToDevice));
+    sent += staging.size();
+    staging.clear();
+  };
+  auto put = [&](const void* from, size_t bytes) {
+    size_t at = staging.size();
+    staging.resize(at + padded(bytes));
+    if (bytes) memcpy(&staging[at], from, bytes);
+    return base + sent + at;
+  };
   std::vector<Factor> heads(host, host + count);
   for (size_t i = 0; i < count; i++) {
     Factor& f = heads[i];
@@ -29,13 +41,15 @@ Factor* upload_factors(const Factor* host, size_t count) {
     matrix.data = (double*)put(matrix.data, 8 * (size_t)matrix.rows * matrix.row_stride);
     f.matrix = (Matrix*)put(&matrix, sizeof matrix);
     std::vector<int*> keys(f.variable_count);
-    for (int v = 0; v < f.variable_count; v++) keys[v] = (int*)put(f.keys[v], 4 * (size_t)f.key_counts[v]);
+    for (int v = 0; v < f.variable_count; v++)
+      keys[v] = (int*)put(f.keys[v], 4 * (size_t)f.key_counts[v]);
     f.keys = (int**)put(keys.data(), 8 * keys.size());
     f.variables = (int*)put(f.variables, 4 * keys.size());
     f.key_counts = (int*)put(f.key_counts, 4 * keys.size());
     if (staging.size() >= 16384) flush();
   }
-  flush(); check_cuda(cudaMemcpy(result, heads.data(), count * sizeof(Factor), cudaMemcpyHostToDevice));
+  flush();
+  check_cuda(cudaMemcpy(result, heads.data(), count * sizeof(Factor), cudaMemcpyHostToDevice));
   return result;
 }
 

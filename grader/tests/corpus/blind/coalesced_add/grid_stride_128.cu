@@ -2,7 +2,8 @@
 #include "coalescing.cuh"
 
 __global__ void add_chunks(const float* a, const float* b, float* sum, size_t n, int chunk) {
-  for (size_t i = (size_t)blockIdx.x * 128 + threadIdx.x; i < n; i += (size_t)gridDim.x * 128) sum[i] = a[i] + b[i];
+  for (size_t i = (size_t)blockIdx.x * 128 + threadIdx.x; i < n; i += (size_t)gridDim.x * 128)
+    sum[i] = a[i] + b[i];
 }
 
 void coalesced_add(const float* a, const float* b, float* sum, size_t n, int chunk) {

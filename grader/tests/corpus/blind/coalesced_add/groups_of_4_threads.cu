@@ -3,7 +3,8 @@
 
 __global__ void add_chunks(const float* a, const float* b, float* sum, size_t n, int chunk) {
   size_t t = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
-  for (size_t k = 0, i = t / 4 * 4 * chunk + t % 4; k < (size_t)chunk && i < n; k++, i += 4) sum[i] = a[i] + b[i];
+  for (size_t k = 0, i = t / 4 * 4 * chunk + t % 4; k < (size_t)chunk && i < n; k++, i += 4)
+    sum[i] = a[i] + b[i];
 }
 
 void coalesced_add(const float* a, const float* b, float* sum, size_t n, int chunk) {

@@ -14,7 +14,8 @@ __device__ float block_total(float v) {
 
 __global__ void partial(const float* in, size_t n, float* out) {
   float v = 0;
-  for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) v += in[i];
+  for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x)
+    v += in[i];
   v = block_total(v);
   if (threadIdx.x == 0) out[blockIdx.x] = v;
 }

@@ -14,7 +14,8 @@ __device__ float block_total(float v) {
 
 __global__ void partial(const float* in, size_t n, float* out) {
   float v = 0;
-  for (size_t i = 4 * (blockIdx.x * blockDim.x + threadIdx.x); i < n; i += 4 * blockDim.x * gridDim.x)
+  for (size_t i = 4 * (blockIdx.x * blockDim.x + threadIdx.x); i < n;
+       i += 4 * blockDim.x * gridDim.x)
     for (int k = 0; k < 4; k++)
       if (i + k < n) v += in[i + k];
   v = block_total(v);

@@ -17,7 +17,8 @@ __device__ unsigned finished;
 __global__ void once(const float* in, size_t n, float* out, float* sums) {
   __shared__ bool is_last;
   float v = 0;
-  for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) v += in[i];
+  for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+    v += in[i];
   v = block_total(v);
   if (threadIdx.x == 0) {
     sums[blockIdx.x] = v;

@@ -4,7 +4,8 @@
 __global__ void partial(const float* in, size_t n, float* out) {
   __shared__ float s[1024];
   float total = 0;
-  for (size_t i = blockIdx.x * 2048ull + threadIdx.x; i - threadIdx.x < n; i += gridDim.x * 2048ull) {
+  for (size_t i = blockIdx.x * 2048ull + threadIdx.x; i - threadIdx.x < n;
+       i += gridDim.x * 2048ull) {
     s[threadIdx.x] = (i < n ? in[i] : 0) + (i + 1024 < n ? in[i + 1024] : 0);
     __syncthreads();
     for (int half = 512; half >= 1; half >>= 1) {

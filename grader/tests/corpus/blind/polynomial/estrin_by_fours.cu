@@ -10,14 +10,14 @@ void set_coefficients(const float* coefficients, int count) {
 }
 
 __global__ void poly(const float* x, float* y, size_t n) {
-  for (size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x; i < n; i += (size_t)gridDim.x * blockDim.x) {
+  for (size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x; i < n;
+       i += (size_t)gridDim.x * blockDim.x) {
     float t = x[i], t2 = t * t, t4 = t2 * t2, r = 0;
 #pragma unroll
-    for (int k = 60; k >= 0; k -= 4) r = r * t4 + (coef[k] + coef[k + 1] * t) + (coef[k + 2] + coef[k + 3] * t) * t2;
+    for (int k = 60; k >= 0; k -= 4)
+      r = r * t4 + (coef[k] + coef[k + 1] * t) + (coef[k + 2] + coef[k + 3] * t) * t2;
     y[i] = r;
   }
 }
 
-void evaluate_polynomial(const float* x, float* y, size_t n, int) {
-  poly<<<16384, 256>>>(x, y, n);
-}
+void evaluate_polynomial(const float* x, float* y, size_t n, int) { poly<<<16384, 256>>>(x, y, n); }

@@ -18,5 +18,6 @@ __global__ void poly(const float* x, float* y, size_t n, int count) {
 }
 
 void evaluate_polynomial(const float* x, float* y, size_t n, int count) {
-  poly<<<n / 1024 + 1, 1024>>>(x, y, n, count); check_cuda(cudaDeviceSynchronize());
+  poly<<<n / 1024 + 1, 1024>>>(x, y, n, count);
+  check_cuda(cudaDeviceSynchronize());
 }

@@ -10,7 +10,8 @@ void set_coefficients(const float* coefficients, int count) {
 }
 
 __global__ void poly(const float* x, float* y, size_t n, int count) {
-  for (size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x; i < n; i += (size_t)gridDim.x * blockDim.x) {
+  for (size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x; i < n;
+       i += (size_t)gridDim.x * blockDim.x) {
     float r = coef[count - 1];
 #pragma unroll 1
     for (int k = count - 2; k >= 0; k--) r = r * x[i] + coef[k];

@@ -19,6 +19,4 @@ __global__ void poly(const float* __restrict__ x, float* __restrict__ y, size_t 
   }
 }
 
-void evaluate_polynomial(const float* x, float* y, size_t n, int) {
-  poly<<<528, 512>>>(x, y, n);
-}
+void evaluate_polynomial(const float* x, float* y, size_t n, int) { poly<<<528, 512>>>(x, y, n); }

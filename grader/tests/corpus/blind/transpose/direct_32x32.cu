@@ -8,5 +8,6 @@ __global__ void flip(const float* in, float* out, size_t rows, size_t cols) {
 }
 
 void transpose(const float* in, float* out, size_t rows, size_t cols) {
-  flip<<<dim3(cols / 32 + 1, min(rows / 32 + 1, (size_t)60000)), dim3(32, 32)>>>(in, out, rows, cols);
+  flip<<<dim3(cols / 32 + 1, min(rows / 32 + 1, (size_t)60000)), dim3(32, 32)>>>(in, out, rows,
+                                                                                 cols);
 }

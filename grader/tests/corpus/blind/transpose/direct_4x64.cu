@@ -4,7 +4,8 @@
 __global__ void flip(const float* in, float* out, size_t rows, size_t cols) {
   size_t x = (size_t)blockIdx.x * 4 + threadIdx.x;
   if (x >= cols) return;
-  for (size_t y = (size_t)blockIdx.y * 64 + threadIdx.y; y < rows; y += 64 * (size_t)gridDim.y) out[x * rows + y] = in[y * cols + x];
+  for (size_t y = (size_t)blockIdx.y * 64 + threadIdx.y; y < rows; y += 64 * (size_t)gridDim.y)
+    out[x * rows + y] = in[y * cols + x];
 }
 
 void transpose(const float* in, float* out, size_t rows, size_t cols) {

@@ -20,5 +20,6 @@ __global__ void tiled(const float* in, float* out, size_t rows, size_t cols, uns
 
 void transpose(const float* in, float* out, size_t rows, size_t cols) {
   size_t across = (cols + TILE - 1) / TILE, down = (rows + TILE - 1) / TILE;
-  if (across * down > 0) tiled<<<across * down, dim3(TILE, BLOCK_ROWS)>>>(in, out, rows, cols, across);
+  if (across * down > 0)
+    tiled<<<across * down, dim3(TILE, BLOCK_ROWS)>>>(in, out, rows, cols, across);
 }

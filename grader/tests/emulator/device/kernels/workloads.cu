@@ -37,7 +37,6 @@ __global__ void column_of_a_tile(float* data, int pitch) {
   data[threadIdx.x] = tile[threadIdx.x / 2 * pitch];
 }
 
-
 __global__ void meets_after_a_loop(unsigned* data, int) {
   unsigned value = threadIdx.x;
 #pragma unroll 1
