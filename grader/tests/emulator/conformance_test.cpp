@@ -1,5 +1,4 @@
 // The emulator against what a real card printed and counted. conformance/record makes the files.
-#include <cuda_runtime_api.h>
 #include <fmt/core.h>
 
 #include "marked_program.hpp"
@@ -27,7 +26,7 @@ TEST_P(Conformance, PrintsWhatTheCardPrinted) {
       !fs::exists(installation().cuda_include_folder / "curand_kernel.h")) {
     GTEST_SKIP() << "this toolkit comes without cuRAND's headers";
   }
-  if (GetParam() == "graph_conditions" && CUDART_VERSION < 13000)
+  if (GetParam() == "graph_conditions" && installation().toolkit_version.starts_with("12."))
     GTEST_SKIP() << "the emulator has conditional nodes from CUDA 13 on";
   const MarkedProgram program("conformance/" + GetParam() + ".cu");
   for (const std::string& which : program.cases()) {
