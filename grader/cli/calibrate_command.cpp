@@ -14,6 +14,9 @@ namespace {
 int calibrate(const fs::path& wanted) {
   const fs::path labs = installation().course_root / "labs";
   const fs::path file = wanted.empty() ? labs / "card.toml" : wanted;
+  const fs::path source = installation().course_root / "grader/estimate/calibration/calibrate.cu";
+  if (!fs::exists(source))
+    throw std::runtime_error("`calibrate` needs a checkout of the whole course");
   Backend backend = choose_backend("gpu");
   backend.cards.resize(1);
   const Card& card = backend.cards.front();
@@ -22,8 +25,7 @@ int calibrate(const fs::path& wanted) {
                              " is too old to model: that needs compute capability 8.0");
   }
   fmt::print(stderr, "Measuring the {}. Nothing else should use it meanwhile.\n", card.name);
-  const Program program({installation().course_root / "grader/estimate/calibration/calibrate.cu"},
-                        backend, {.standard = "c++20"});
+  const Program program({source}, backend, {.standard = "c++20"});
   if (!program.is_built())
     throw std::runtime_error("the measurements do not compile:\n" + program.messages());
   Command command = program.command({});

@@ -22,16 +22,36 @@ namespace {
 using Patterns = std::initializer_list<const char*>;
 
 // As in the shell, but * crosses folders. A path must match the first list and not the second.
-constexpr Patterns kHandedOut = {"warplab",           "meson.build",          "meson_options.txt",
-                                 "environment.yml",   "environment-cuda.yml", "LICENSE",
-                                 ".clangd",           ".clang-format",        ".gitignore",
-                                 "docs/students.md",  "docs/emulator.md",     "labs/course.toml",
-                                 "labs/*meson.build", "labs/*/README.md",     "labs/*/lab.toml",
-                                 "labs/*/*.svg",      "labs/*/*.png",         "labs/*/given/*",
-                                 "labs/*/*_demo/*",   "grader/*meson.build",  "grader/*.cpp",
-                                 "grader/*.hpp",      "grader/*.map",         "grader/*.in",
-                                 "grader/*.ptx",      "grader/*.sh",          "grader/editor/*",
-                                 "grader/handout/*",  "grader/estimate/*",    "docs/estimates.md"};
+constexpr Patterns kHandedOut = {"warplab",
+                                 "meson.build",
+                                 "meson_options.txt",
+                                 "environment.yml",
+                                 "environment-cuda.yml",
+                                 "LICENSE",
+                                 ".clangd",
+                                 ".clang-format",
+                                 ".gitignore",
+                                 "docs/students.md",
+                                 "docs/emulator.md",
+                                 "labs/course.toml",
+                                 "labs/*meson.build",
+                                 "labs/*/README.md",
+                                 "labs/*/lab.toml",
+                                 "labs/*/*.svg",
+                                 "labs/*/*.png",
+                                 "labs/*/given/*",
+                                 "labs/*/*_demo/*",
+                                 "grader/*meson.build",
+                                 "grader/*.cpp",
+                                 "grader/*.hpp",
+                                 "grader/*.map",
+                                 "grader/*.in",
+                                 "grader/*.ptx",
+                                 "grader/*.sh",
+                                 "grader/editor/*",
+                                 "grader/handout/*",
+                                 "grader/estimate/cards/*",
+                                 "docs/estimates.md"};
 constexpr Patterns kKeptBack = {
     "grader/tests/*", "grader/benchmarks/*", "grader/skeletons/*", "*/build/*", "*~", "*.swp"};
 constexpr Patterns kGraderKernels = {"grader/checks/*.cu", "grader/worker/*.cu"};
