@@ -117,7 +117,7 @@ LaunchResult Estimator::run_and_estimate(const Kernel& kernel, const Program& pr
                                          const std::function<LaunchResult(const Recording*)>& run) {
   const estimate::Card& card = estimate::emulated_card();
   const Prepared& prepared = prepare(kernel, program);
-  const estimate::MachineProgram& machine_program = *prepared.machine_program;
+  const estimate::MachineProgram& machine_program = prepared.machine_program.value();
   const Recording recording{
       machine_program,
       prepared.statement_of_site,

@@ -64,11 +64,10 @@ TEST_P(EitherSandbox, HasNoNetwork) {
 
 TEST_P(EitherSandbox, StopsWhatTakesTooMuch) {
   EXPECT_CONTAINS(shell("head -c 200M /dev/zero | tail -c 200M | sleep 15").errors, "of memory");
-  EXPECT_CONTAINS(shell("head -c 8M /dev/zero >big; sleep 15").errors, "4 MB of disk");
-  const Outcome burst =
-      shell("rm big; for i in $(seq $((20 + $(nproc)))); do sleep 30 & done; wait");
+  const Outcome burst = shell("for i in $(seq $((20 + $(nproc)))); do sleep 30 & done; wait");
   EXPECT_CONTAINS(burst.errors, "processes and threads");
   EXPECT_FALSE(burst.timed_out);
+  EXPECT_CONTAINS(shell("head -c 8M /dev/zero >big; sleep 15").errors, "4 MB of disk");
 }
 
 TEST_P(EitherSandbox, LeavesNothingRunningAndKeepsTheExitStatus) {

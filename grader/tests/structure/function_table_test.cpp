@@ -1,4 +1,5 @@
 // The table of runtime functions, against what the libraries export.
+#include <cuda_runtime_api.h>
 #include <fnmatch.h>
 #include <gtest/gtest.h>
 
