@@ -97,6 +97,7 @@ KernelTime time_kernel(const Card& card, const MachineProgram& program, const La
   const std::uint64_t count =
       std::min(shape.own_blocks, waves * shape.resident + shape.own_blocks % shape.resident);
   std::vector<SimulatedBlock> blocks;
+  blocks.reserve(count);
   for (std::uint64_t i = 0; i < count; ++i) blocks.push_back({&typical[i % typical.size()]});
   double edges = 0;
   for (const auto& [block, edge] :

@@ -136,7 +136,8 @@ void Multiprocessor::go_on(std::size_t index) {
           std::max(turn_end, std::min(time, unit_free_[index % kSchedulers][0]) + kLongestTurn);
     if (++warp.instruction == code.size()) {
       warp.instruction = 0;
-      if (++warp.step < steps.size() && steps[warp.step].stretch != step.stretch + 1)
+      ++warp.step;
+      if (warp.step < steps.size() && steps[warp.step].stretch != step.stretch + 1)
         time += kTakenBranchCycles;
     }
     if (instruction.unit != Unit::kBarrier) continue;

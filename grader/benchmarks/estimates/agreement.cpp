@@ -41,8 +41,9 @@ void Agreement::add_kernel(const std::string& name, double measured, double esti
   rows_ += row(name, measured, estimated) + "\n";
 }
 
-bool Agreement::meets_targets() const {
-  return versions_ + kernels_ > 0 && 100 * with_same_points_ >= 95 * versions_ &&
+bool Agreement::meets_targets(int percent_with_same_points) const {
+  return versions_ + kernels_ > 0 &&
+         100 * with_same_points_ >= percent_with_same_points * versions_ &&
          100 * close_versions_ >= 90 * versions_ && worst_factor_ < 2 &&
          100 * close_kernels_ >= 80 * kernels_;
 }

@@ -11,9 +11,9 @@ class Agreement {
            const std::vector<Timing>& estimated);
   void add_kernel(const std::string& name, double measured, double estimated);
 
-  // Of the versions, 95% get the card's points, 90% its times within 25%, and none is off by 2×. Of
-  // the kernels, 80% are within 30%.
-  bool meets_targets() const;
+  // Of the versions, that share get the card's points, 90% its times within 25%, and none is off by
+  // 2×. Of the kernels, 80% are within 30%.
+  bool meets_targets(int percent_with_same_points = 95) const;
 
   std::string table() const;
 

@@ -176,11 +176,11 @@ void PathRecorder::note_request(const Warp& warp, const Request& request) {
   if (statement == UINT32_MAX || request.continued) return;
   WarpState& state = block_->warps[warp.index];
   if (clocks_) append(request, statement, state.since_clock);
-  if (state.is_recorded) append(request, statement, block_->sample->warps[warp.index]);
+  if (state.is_recorded) append(request, statement, block_->sample.value().warps[warp.index]);
 }
 
 void PathRecorder::advance_clock(WarpState& warp) {
-  warp.clock += clocks_->cycles_of(std::exchange(warp.since_clock, {}));
+  warp.clock += clocks_.value().cycles_of(std::exchange(warp.since_clock, {}));
 }
 
 // Time speeds up for a loop that does nothing but watch it.

@@ -151,6 +151,7 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream,
   return api_call(__func__, [&](ApiCall& call) {
     const Captured& captured = call.runtime.stream(stream).captured;
     std::vector<cudaGraphNode_t> last;
+    last.reserve(captured.last_nodes.size());
     for (const std::size_t place : captured.last_nodes)
       last.push_back(captured.capture->graph->nodes[place].handle);
     if (id_out != nullptr) *id_out = address_of(captured.capture->handle);
