@@ -49,6 +49,7 @@ void Block::start(std::uint64_t linear_index) {
   position = position_in(core_.launch->grid, index);
   work = skipped_cycles = barriers_passed = 0;
   leap = {};
+  is_followed = false;
   long_work_.start(*core_.launch);
   live_threads_ = core_.threads_per_block;
   for_each_lane(std::exchange(barriers_in_use_, 0), [&](unsigned i) { barriers_[i] = {}; });

@@ -53,6 +53,7 @@ class Block {
   std::uint64_t work = 0;
   std::uint64_t skipped_cycles = 0;   // time that passed with no work done
   bool progressed = false;            // something happened that a waiting thread could see
+  bool is_followed = false;           // an observer wants to hear of each segment
   std::uint64_t barriers_passed = 0;  // by the whole block
   SharedLeap leap;
   std::vector<Region> shared;  // by place in the shared window

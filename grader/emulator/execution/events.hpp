@@ -24,6 +24,11 @@ struct SegmentStarted {
   std::uint32_t index;
   const Segment& segment;
 };
+// Instead of SegmentStarted for each, unless Block::is_followed.
+struct SegmentsRan {
+  std::span<const std::uint32_t> indices;
+  std::uint64_t times;
+};
 // Before an instruction that is not its segment's control instruction, while Warp::watched.
 struct Stepping {
   Warp& warp;

@@ -65,7 +65,10 @@ void HotSegments::compile(const Warp& warp, std::uint32_t segment) {
                            kLongestPeriod)};
   entry.runs_left = compiled.period;
   compile_steps(warp, segment, compiled);
-  if (!warp.others_wait()) compile_chain(warp, segment, compiled);
+  entry.chain = compile_chain(warp, segment, false);
+  if (!warp.core->launch->finds_overflow) entry.loop = compile_chain(warp, segment, true);
+  for (const std::uint32_t later : compiled.chain.later)
+    go_back_to_steps(warp, later, first_period_);
   if (!compiled.runs.empty()) ++warp.core->result.compiled_segments;
 }
 
@@ -112,49 +115,63 @@ void HotSegments::compile_steps(const Warp& warp, std::uint32_t index, Compiled&
   entry.steps = steps.data();
 }
 
-void HotSegments::compile_chain(const Warp& warp, std::uint32_t first, Compiled& compiled) {
+// It takes the edges that were taken last, but for one that closes the loop.
+std::size_t HotSegments::follow(const Warp& warp, std::uint32_t first,
+                                               std::size_t most, bool may_loop, NativeRun& run,
+                                               Chain& chain) {
   const Program& program = *warp.core->program;
-  Chain& chain = compiled.chain;
-  // Follows the edges that were taken last. False if it stops in the middle of a segment.
-  const auto follow = [&](NativeRun& run, std::size_t most) {
-    chain = {};
-    for (std::uint32_t index = first;;) {
-      const Segment& segment = program.segments[index];
-      const std::span code = program.plain_code_of(segment);
-      const Instruction* load_before = run.last_load();
-      if (segment.reads_unwritten_register || run.add(code) != code.size()) return false;
-      if (run.last_load() != load_before) chain.last_branch = nullptr;
-      const Edge* edge = entry_of(warp, index).last_taken;
-      if (chain.later.size() == most || segment.control > Control::kBranch || edge == nullptr ||
-          edge->backward)
-        return true;
-      if (const Instruction& branch = program.code[segment.end];
-          segment.control == Control::kBranch && branch.guard) {
-        if (!run.expect(branch.guard, (edge != &segment.next) != branch.guard_negated)) return true;
-        chain.last_branch = &branch;
-      }
-      index = chain.later.emplace_back(edge->segment);
+  chain = {};
+  for (std::uint32_t index = first;;) {
+    const Segment& segment = program.segments[index];
+    const std::span code = program.plain_code_of(segment);
+    const Instruction* load_before = run.last_load();
+    if (segment.reads_unwritten_register || run.add(code) != code.size())
+      return std::max<std::size_t>(chain.later.size(), 1) - 1;
+    if (run.last_load() != load_before) chain.last_branch = nullptr;
+    const Edge* edge = entry_of(warp, index).last_taken;
+    if (may_loop && segment.control == Control::kBranch && segment.targets[0].segment == first)
+      edge = segment.targets.data();
+    if (chain.later.size() == most || segment.control > Control::kBranch || edge == nullptr ||
+        (edge->backward && !(may_loop && edge->segment == first)))
+      break;
+    if (const Instruction& branch = program.code[segment.end];
+        segment.control == Control::kBranch && branch.guard) {
+      if (!run.expect(branch.guard, (edge != &segment.next) != branch.guard_negated)) break;
+      chain.last_branch = &branch;
     }
-  };
-  const bool is_whole = [&] {
-    NativeRun trial(warp);
-    return follow(trial, kLongestChain);
-  }();
-  if (!is_whole && !chain.later.empty()) chain.later.pop_back();
-  if (chain.later.empty()) return;
-  NativeRun& run = compiled.runs.emplace_back(warp);
-  follow(run, chain.later.size());
-  const Segment& last = program.segments[chain.later.back()];
-  const StepHandler code =
-      run.compile(program.code_of(last).subspan(last.end - last.first), {0, sizeof(Step)});
-  if (code == nullptr) return compiled.runs.pop_back();
+    index = chain.later.emplace_back(edge->segment);
+    chain.work += program.segments[index].work;
+    chain.highest_rank = std::max(chain.highest_rank, edge->rank);
+    if (index == first) break;
+  }
+  return chain.later.size();
+}
+
+const HotSegments::Chain* HotSegments::compile_chain(const Warp& warp, std::uint32_t first,
+                                                     bool is_loop) {
+  const Program& program = *warp.core->program;
   Entry& entry = entry_of(warp, first);
+  Compiled& compiled = compiled_[&entry];
+  Chain chain;
+  const std::size_t length = [&] {
+    NativeRun trial(warp);
+    return follow(warp, first, kLongestChain, is_loop, trial, chain);
+  }();
+  if (length == 0 || is_loop != (chain.later[length - 1] == first)) return nullptr;
+  NativeRun& run = compiled.runs.emplace_back(warp);
+  follow(warp, first, length, is_loop, run, chain);
+  const Segment& last = program.segments[chain.later.back()];
+  const StepHandler code = run.compile(
+      program.code_of(last).subspan(is_loop ? 0 : last.end - last.first), {0, sizeof(Step)});
+  if (code == nullptr) {
+    compiled.runs.pop_back();
+    return nullptr;
+  }
   chain.steps = {Step{code},
                  step_after_miss(run, entry, false),
                  {.run = give_instruction, .instruction = program.code.data()}};
   chain.last_load = run.last_load();
-  entry.chain = &chain;
-  for (const std::uint32_t later : chain.later) go_back_to_steps(warp, later, first_period_);
+  return &((is_loop ? compiled.loop : compiled.chain) = std::move(chain));
 }
 
 void HotSegments::close(Core& core) {

@@ -11,11 +11,16 @@ namespace warplab::emulator {
 
 class HotSegments {
  public:
-  // Machine code for several segments, when all lanes go from each to the next. It leaves the last
-  // one's control instruction undone.
+  // Machine code for several segments, when the active lanes all go from each to the next.
   struct Chain {
-    std::array<Step, 3> steps;         // they return null if the code has run
-    std::vector<std::uint32_t> later;  // the segments after the first
+    bool run(Warp& warp, std::byte* registers) const {
+      return steps[0].run(steps.data(), registers, warp) == nullptr;
+    }
+
+    std::array<Step, 3> steps;
+    std::vector<std::uint32_t> later;  // the segments that it goes on to
+    std::uint64_t work = 0;            // theirs
+    std::uint32_t highest_rank = 0;    // of the edges to them
     const Instruction* last_load = nullptr;
     const Instruction* last_branch = nullptr;  // unless a load follows it
   };
@@ -23,7 +28,9 @@ class HotSegments {
     const Step* steps;
     std::int64_t runs_left;  // until it is compiled, or compiled again for what it does by then
     const Instruction* last_load = nullptr;  // a quiet one, which the steps do not tell of
-    const Chain* chain = nullptr;
+    const Chain* chain = nullptr;            // leaves its last control instruction undone
+    const Chain* loop = nullptr;             // does a whole trip, back to this segment's start
+    std::int64_t gain_of_loop = 0;           // the trips that it has done, less its tries
     const Edge* last_taken = nullptr;
   };
 
@@ -39,6 +46,7 @@ class HotSegments {
   struct Compiled {
     std::vector<Step> steps;
     Chain chain;
+    Chain loop;
     std::deque<NativeRun> runs;
     std::int64_t period = 0;
   };
@@ -48,7 +56,11 @@ class HotSegments {
   }
   void go_back_to_steps(const Warp& warp, std::uint32_t segment, std::int64_t runs);
   void compile_steps(const Warp& warp, std::uint32_t segment, Compiled& compiled);
-  void compile_chain(const Warp& warp, std::uint32_t first, Compiled& compiled);
+  // Returns the number of later segments that it has taken whole.
+  std::size_t follow(const Warp& warp, std::uint32_t first, std::size_t most,
+                                    bool may_loop, NativeRun& run, Chain& chain);
+  // Null if it cannot be done.
+  const Chain* compile_chain(const Warp& warp, std::uint32_t first, bool is_loop);
 
   std::array<std::vector<Entry>, 2> entries_;
   std::map<const Entry*, Compiled> compiled_;

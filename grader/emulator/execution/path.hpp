@@ -99,21 +99,30 @@ const Edge* follow_control(Warp& warp, Heard& observers, const Segment& segment,
   return nullptr;
 }
 
-// False if it has done nothing.
+// Does at most `most` runs of the chain, and returns how many.
 template <class Heard>
-bool run_chain(Warp& warp, Heard& observers, const HotSegments::Chain& chain,
-               std::byte* registers) {
-  if (chain.steps[0].run(chain.steps.data(), registers, warp) != nullptr) return false;
-  const Segment* segments = warp.core->program->segments.data();
-  std::uint64_t work = 0;
-  for (const std::uint32_t index : chain.later) {
-    observers.tell(SegmentStarted{warp, index, segments[index]});
-    work += segments[index].work;
-  }
-  warp.block->work += work;
-  if (chain.last_load != nullptr) observers.tell(LoadedQuietly{warp, *chain.last_load});
-  if (chain.last_branch != nullptr) observers.tell(Branching{warp, *chain.last_branch});
-  return true;
+std::int64_t run_chain(Warp& warp, Heard& observers, const HotSegments::Chain* chain,
+                       std::uint32_t rival_rank, std::int64_t most) {
+  if (chain == nullptr || chain->highest_rank >= rival_rank || warp.block->is_followed) return 0;
+  std::byte* registers = warp.banks[Operand::kRegisters];
+  std::int64_t runs = 0;
+  while (runs < most && chain->run(warp, registers)) ++runs;
+  if (runs == 0) return 0;
+  observers.tell(SegmentsRan{chain->later, static_cast<std::uint64_t>(runs)});
+  warp.block->work += runs * chain->work;
+  if (chain->last_load != nullptr) observers.tell(LoadedQuietly{warp, *chain->last_load});
+  if (chain->last_branch != nullptr) observers.tell(Branching{warp, *chain->last_branch});
+  return runs;
+}
+
+// A loop of few trips, or whose branches vary, is not worth the tries.
+template <class Heard>
+void run_loop(Warp& warp, Heard& observers, HotSegments::Entry& entry, std::uint32_t rival_rank) {
+  constexpr std::int64_t kMostTrips = 256;  // between two looks for a hang
+  constexpr std::int64_t kTripsOfATry = 2;
+  entry.gain_of_loop +=
+      run_chain(warp, observers, entry.loop, rival_rank, kMostTrips) - kTripsOfATry;
+  if (entry.gain_of_loop < -kMostTrips) entry.loop = nullptr;
 }
 
 // Runs the active lanes until they reach `rival_rank`, where another path has its turn.
@@ -137,7 +146,9 @@ void run_path(Warp& warp, std::uint32_t start, std::uint32_t rival_rank) {
     } else {
       HotSegments::Entry& entry = entries[index];
       if (--entry.runs_left < 0) core.hot_segments.compile(warp, index);
-      if (entry.chain != nullptr && run_chain(warp, observers, *entry.chain, registers)) {
+      if (entry.loop != nullptr && !warp.block->is_followed)
+        run_loop(warp, observers, entry, rival_rank);
+      if (run_chain(warp, observers, entry.chain, rival_rank, 1) != 0) {
         index = entry.chain->later.back();
       } else {
         watched = entry.steps->run(entry.steps, registers, warp);

@@ -190,13 +190,14 @@ bool Tracer::add_load(const Instruction& load) {
 }
 
 void Tracer::add_source(const Groups& addresses, const Route& route) {
+  constexpr std::uint64_t kCachedBytes = 256 << 10;
   const std::uint8_t width = addresses[0].width;
   const Lanes<std::int64_t>& steps = route.shape.steps;
   addresses_.push_back(addresses);
   graph_.word_in_warp = {place_of_active(), warp_.active};
   graph_.sources.push_back({addresses[0].vectors[0], width, -steps[0], INT64_MIN, INT64_MAX,
                             route.to_bytes, &route.region->is_quiet,
-                            &loads_.emplace_back().tallies});
+                            &loads_.emplace_back().tallies, route.region->size > kCachedBytes});
   const bool is_constant =
       addresses[0].known && std::ranges::count(addresses, addresses[0]) == kGroups;
   if (is_constant && route.shape.lowest == route.shape.highest) return;
@@ -223,8 +224,11 @@ void Tracer::require_zero(Value value) {
 bool Tracer::expect(const Operand& predicate, bool value) {
   const Groups groups = read(predicate);
   if (needs_source(groups)) return false;
-  for (const Group& group : groups)
-    require_zero((Traced<std::uint32_t>(group) ^ (value ? 1 : 0)).lanes.vectors[0]);
+  for (unsigned group = 0; group < kGroups; ++group) {
+    Traced<std::uint32_t> differs = Traced<std::uint32_t>(groups[group]) ^ (value ? 1 : 0);
+    if (warp_.others_wait()) differs = differs & Traced<std::uint32_t>(active(group));
+    require_zero(differs.lanes.vectors[0]);
+  }
   return true;
 }
 

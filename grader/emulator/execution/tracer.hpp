@@ -27,7 +27,8 @@ class Tracer {
 
   // False if the instruction must run as a step.
   bool add(const Instruction& instruction);
-  // The code will run only if the predicate is that in all lanes. False if it cannot know in time.
+  // The code will run only if the predicate is that in all active lanes. False if it cannot know
+  // in time.
   bool expect(const Operand& predicate, bool value);
   // `later` is the rest of the segment.
   const native::Graph& finish(std::span<const Instruction> later);

@@ -94,6 +94,7 @@ struct Source {
   std::uintptr_t to_bytes;  // from the first address
   const bool* is_open;
   Tallies* tallies;
+  bool is_large;  // too large for the processor's nearer caches
 };
 
 // While one exists, this thread's arithmetic on `Traced` values goes into it.

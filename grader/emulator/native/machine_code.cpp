@@ -1,6 +1,8 @@
 #include "emulator/native/machine_code.hpp"
 
 #ifdef __x86_64__
+#include <set>
+
 #include "emulator/native/x86_registers.hpp"
 
 namespace warplab::emulator::native {
@@ -95,7 +97,7 @@ class Assembler {
         return code_.jnz(not_run_, Code::T_NEAR);
       }
       case Action::kCheckSource:
-        return check(graph_.sources[action.place], source_register(action.place));
+        return check(action.place);
       case Action::kCommit:
         for (std::size_t i = 0; i < graph_.sources.size(); ++i)
           open(graph_.sources[i], source_register(i));
@@ -149,10 +151,33 @@ class Assembler {
     return qword[r11 + rax * 8];
   }
 
-  void check(const Source& source, const Reg64& first) {
+  // A source mostly moves on as it did last. Warps take turns, which hides that from the processor.
+  void fetch_ahead(std::size_t number) {
+    constexpr std::int32_t kLineBytes = 64;
+    constexpr std::size_t kMostLines = 8;
+    const Source& source = graph_.sources[number];
+    std::set<std::int32_t> lines;
+    for (const Node& node : graph_.nodes) {
+      if (node.is_load() && node.base == kFirstSource + number)
+        lines.insert(node.immediate & -kLineBytes);
+    }
+    if (!source.is_large || lines.size() > kMostLines) return;
+    const Reg64 first = source_register(number);
+    code_.mov(rax, reinterpret_cast<std::uintptr_t>(&source.tallies->last_first));
+    code_.mov(r11, first);
+    code_.sub(r11, qword[rax]);
+    code_.mov(rax, source.to_bytes);
+    code_.add(rax, first);
+    for (const std::int32_t line : lines) code_.prefetcht0(ptr[rax + r11 * 2 + line]);
+  }
+
+  void check(std::size_t number) {
+    const Source& source = graph_.sources[number];
+    const Reg64 first = source_register(number);
     code_.vmovq(first, Xmm(registers_.in_register(source.addresses).getIdx()));
     add(first, source.to_first);
     if (source.width == 4) code_.mov(first.cvt32(), first.cvt32());
+    fetch_ahead(number);
     const Xbyak::Address tally = tally_of(source, first);
     code_.mov(qword[r11 + offsetof(Tallies, last_first)], first);
     code_.cmp(tally, 0);
@@ -204,7 +229,7 @@ struct Function {
 
 std::shared_ptr<const void> machine_code_of(const Graph& graph, Exits exits) try {
   const std::vector<Action> actions = schedule(graph);
-  const std::size_t bytes = (actions.size() + kMostSources) * kMostBytesOfAction + kCacheWay;
+  const std::size_t bytes = (actions.size() + 2 * kMostSources) * kMostBytesOfAction + kCacheWay;
   const std::shared_ptr<Function> function(new Function{
       Code(bytes, Xbyak::DontSetProtectRWE), std::make_unique_for_overwrite<Function::Slot[]>(
                                                  graph.constants.size() + graph.nodes.size())});

@@ -71,6 +71,9 @@ class Counter {
   }
   void on(const BlockRuns& event) { warps_ = &blocks_[event.block.slot]; }
   void on(const SegmentStarted& event) { ++segments_[event.index].runs; }
+  void on(const SegmentsRan& event) {
+    for (const std::uint32_t index : event.indices) segments_[index].runs += event.times;
+  }
   void on(const Diverged& event) { ++segments_[event.segment].divergent; }
   void on(const QuietAsked& event) { event.granted &= !core_.is_sample(); }
   [[gnu::noinline]] void on(const LoadedAgain& event);

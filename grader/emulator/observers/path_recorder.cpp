@@ -130,8 +130,8 @@ void PathRecorder::on(const BlockStarted& event) {
   if (clocks_) core_.require_order();
   BlockState& block = at_slot(blocks_, event.block.slot);
   const bool is_sampled = std::ranges::contains(sampled_, event.block.index);
-  block.is_followed = is_sampled || clocks_;
-  if (!block.is_followed) return;
+  if (!is_sampled && !clocks_) return;
+  event.block.is_followed = true;
   const std::size_t warps = event.block.warps().size();
   block.warps.assign(warps, {work_of_a_warp_, work_of_a_warp_ / 2});
   block.sample.reset();

@@ -32,9 +32,7 @@ class PathRecorder {
   void on(const RegionOpened& event);
   void on(const BlockStarted& event);
   void on(const BlockRuns& event) {
-    block_ = core_.recording != nullptr && blocks_[event.block.slot].is_followed
-                 ? &blocks_[event.block.slot]
-                 : nullptr;
+    block_ = event.block.is_followed ? &blocks_[event.block.slot] : nullptr;
   }
   void on(const BlockFinished&);
   void on(const SegmentStarted& event) {
@@ -68,7 +66,6 @@ class PathRecorder {
     const Instruction* last_read = nullptr;
   };
   struct BlockState {
-    bool is_followed = false;
     std::optional<estimate::BlockSample> sample;
     std::vector<WarpState> warps;
   };

@@ -44,7 +44,7 @@ constexpr std::string_view kForms[] = {
 
 class KernelWriter {
  public:
-  explicit KernelWriter(unsigned seed) : random_(seed) {}
+  explicit KernelWriter(unsigned seed) : random_(seed), longest_part_(seed % 2 == 0 ? 40 : 3) {}
 
   std::string write() {
     std::string text = fmt::format(
@@ -72,7 +72,7 @@ class KernelWriter {
                   "<setp.eq.u32 %q, %trip, 5|setp.ne.u32 %q, %trip, 5|setp.lt.u32 %q, %i, 3|"
                   "setp.eq.u32 %q, W, 1>;") +
               fmt::format("@%q bra past{};\n", part);
-      for (unsigned left = 1 + random_() % 40; left > 0; --left)
+      for (unsigned left = 1 + random_() % longest_part_; left > 0; --left)
         text += expand(kForms[random_() % (std::size(kForms) - (left % 8 == 0 ? 0 : 1))]) + ";\n";
       text += fmt::format("past{}:\n", part);
     }
@@ -138,12 +138,13 @@ class KernelWriter {
   }
 
   std::mt19937 random_;
+  unsigned longest_part_;  // with short ones, the whole loop often becomes machine code
 };
 
 TEST(MachineCode, DoesWhatTheStepsDo) {
   if (!has_wide_vectors()) GTEST_SKIP() << "machine code needs AVX2";
   const char* rounds = std::getenv("WARPLAB_FUZZ_ROUNDS");
-  for (unsigned seed = 0; seed < (rounds != nullptr ? std::stoul(rounds) : 60); ++seed) {
+  for (unsigned seed = 0; seed < (rounds != nullptr ? std::stoul(rounds) : 100); ++seed) {
     KernelWriter writer(seed);
     const std::string text = writer.write();
     const std::vector<std::uint32_t> inputs = writer.inputs();
