@@ -80,7 +80,7 @@ class TouchedSpans {
 inline std::map<Address, TouchedSpans::Span> TouchedSpans::merge() const {
   std::map<Address, Span> merged;
   for (const Span& span : spans_) {
-    if (span.bounds.size == 0 || span.begin >= span.end) continue;
+    if (span.bounds.size == 0 || (span.begin >= span.end && !span.was_quiet)) continue;
     Span& all = merged.try_emplace(span.bounds.base, span).first->second;
     all.include(span.begin, span.end);
     all.was_quiet |= span.was_quiet;
@@ -90,8 +90,9 @@ inline std::map<Address, TouchedSpans::Span> TouchedSpans::merge() const {
 
 inline std::vector<estimate::Span> TouchedSpans::list_seen() const {
   std::vector<estimate::Span> seen;
-  for (const auto& [base, span] : merge())
-    seen.push_back({span.buffer, span.begin, span.end, span.is_on_host});
+  for (const auto& [base, span] : merge()) {
+    if (span.begin < span.end) seen.push_back({span.buffer, span.begin, span.end, span.is_on_host});
+  }
   return seen;
 }
 
