@@ -32,7 +32,8 @@ namespace warplab::estimate {
   X(atomic_scattered_seconds) \
   X(launch_seconds) X(event_seconds) X(block_seconds) X(block_latency) X(block_latency_of_a_warp) \
   X(launch_call_seconds) X(wait_seconds) X(fill_seconds) X(queued_copy_seconds) \
-  X(upload_seconds) X(download_seconds) X(pinned_bytes_per_second) X(pageable_bytes_per_second) \
+  X(upload_seconds) X(download_seconds) X(cold_host_seconds) \
+  X(pinned_bytes_per_second) X(pageable_bytes_per_second) \
   X(migration_bytes_per_second) X(allocation_seconds) X(free_seconds) \
   X(large_allocation_seconds) X(large_free_seconds) X(pin_seconds) X(unpin_seconds) \
   X(pin_bytes_per_second) X(unpin_bytes_per_second)

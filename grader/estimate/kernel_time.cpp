@@ -42,18 +42,17 @@ std::vector<TimeShare> explain(const Simulation& simulation, double cycles, bool
   Ledger all;
   const double busy = simulation.busiest.total();
   all.add(simulation.busiest, std::min(1.0, cycles / busy));
-  if (cycles > busy)
-    all.add(simulation.stalls, (cycles - busy) / std::max(1.0, simulation.stalls.total()));
+  const double stalled = std::max(0.0, cycles - busy);
+  if (stalled > 0 && !has_few_warps)
+    all.add(simulation.stalls, stalled / std::max(1.0, simulation.stalls.total()));
   std::vector<TimeShare> shares;
   for (const Ledger::Entry& entry : all.entries()) {
     const SourceLine& place =
         outline.lines[std::ranges::max_element(entry.by_line) - entry.by_line.begin()];
     shares.push_back({entry.topic, place.file, place.line, entry.total() / hertz});
   }
-  if (!has_few_warps || cycles <= busy) return shares;
-  // More warps would hide those stalls.
-  shares = explain({.busiest = simulation.busiest}, busy, false, outline, hertz);
-  shares.push_back({.topic = "occupancy", .seconds = (cycles - busy) / hertz});
+  // More warps would hide the stalls.
+  if (stalled > 0 && has_few_warps) shares.push_back({.topic = "occupancy", .seconds = stalled / hertz});
   return shares;
 }
 
@@ -105,7 +104,7 @@ KernelTime time_kernel(const Card& card, const MachineProgram& program, const La
     const auto edge_work = static_cast<double>(edge->sample->work);
     if (edge_work <= kHeavierEdge * std::max<double>(typical_work, block->paths->sample->work))
       continue;
-    *block = {edge, 0};
+    *block = {.paths = edge, .is_edge = true};
     ++edges;
     work -= edge_work - typical_work;
   }
@@ -115,10 +114,10 @@ KernelTime time_kernel(const Card& card, const MachineProgram& program, const La
           ? work / std::max(1.0, typical_work * static_cast<double>(launch.blocks))
           : 1;
   const double own_blocks = std::max(edges, evenness * static_cast<double>(shape.own_blocks));
-  for (SimulatedBlock& block : blocks)
-    block.stands_for = block.stands_for == 0
-                           ? 1
-                           : std::max(0.0, own_blocks - edges) / std::max(1.0, count - edges);
+  for (SimulatedBlock& block : blocks) {
+    if (!block.is_edge)
+      block.stands_for = std::max(0.0, own_blocks - edges) / std::max(1.0, count - edges);
+  }
 
   Sharing sharing = sharing_of(card, launch.blocks, launch.needs);
   const double resident_warps = std::exchange(sharing.warps, 1);

@@ -102,6 +102,8 @@ double MemorySystem::serve(const Issue& issue) {
     case Unit::kShuffle:
       return in_the_load_store_unit(issue, 0, card_.shuffle_cycles, "instructions") +
              card_.shuffle_latency;
+    case Unit::kBarrier:  // it queues with the warp's accesses, which it must not pass
+      return in_the_load_store_unit(issue, 0, card_.barrier_latency_of_a_warp, "barriers");
     case Unit::kConstant:
       return serve(issue, {.space = Request::kConstant}, {});
     default:

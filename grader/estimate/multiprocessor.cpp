@@ -196,7 +196,7 @@ double Multiprocessor::execute(Warp& warp, std::size_t scheduler,
     result_.stalls.add("barriers", instruction.source_line, weight * card_.fence_latency);
     return time + card_.fence_latency;
   }
-  if (unit >= Unit::kMemory && unit <= Unit::kShuffle) {
+  if (unit >= Unit::kMemory && unit <= Unit::kBarrier) {
     if (unit != Unit::kConstant)
       time = std::max(time, memory_.load_store_free() - kQueuedRequestCycles);
     ready =
@@ -212,7 +212,7 @@ double Multiprocessor::execute(Warp& warp, std::size_t scheduler,
 // Returns when the result is there.
 double Multiprocessor::request(Warp& warp, const Issue& issue, Topic& waits_for) {
   const MachineInstruction& instruction = issue.instruction;
-  if (instruction.unit == Unit::kShuffle || instruction.requests == 0) return memory_.serve(issue);
+  if (instruction.unit >= Unit::kShuffle || instruction.requests == 0) return memory_.serve(issue);
   double ready = issue.time;
   for (int i = 0; i < instruction.requests; ++i) {
     const std::uint32_t index = warp.path->requests[warp.request++];

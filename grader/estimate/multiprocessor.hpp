@@ -18,6 +18,7 @@ struct BlockPaths {
 struct SimulatedBlock {
   const BlockPaths* paths = nullptr;
   double stands_for = 1;
+  bool is_edge = false;  // so unlike the rest that it stands only for itself
 };
 
 // Its cycles include the trips of loops that the samples leave out.

@@ -77,8 +77,6 @@ struct Span {
   std::uint64_t begin = 0;
   std::uint64_t end = 0;
   bool is_on_host = false;
-
-  bool operator==(const Span&) const = default;
 };
 
 }  // namespace warplab::estimate

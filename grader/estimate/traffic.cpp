@@ -133,17 +133,16 @@ Traffic plan_traffic(const Card& card, const SecondLevel& cache,
     const double lost = traffic.fits_in_l2 || 2 * demand.scattered_lines < demand.lines
                             ? 0
                             : std::max(0.0, 1 - card.l2_usable_bytes / 2 / size);
-    const auto first_or_lost = [&](double bytes) {
-      return std::max(lost, size / std::max(size, bytes));
+    const auto share_that_misses = [&](double bytes) {
+      return lost > 0 ? lost : size / std::max(size, bytes);
     };
     Traffic::Buffer& buffer = traffic.buffers[span.buffer] = {
-        .is_read = first_or_lost(demand.read),
-        .is_written_back = first_or_lost(demand.written_sectors),
+        .is_read = share_that_misses(demand.read),
+        .is_written_back = share_that_misses(demand.written_sectors),
         .is_written_in_part =
             lost > 0 ||
             demand.written < kShareOfWholeSectors * std::min(size, demand.written_sectors),
         .is_on_host = span.is_on_host};
-    if (lost > 0) buffer.is_read = buffer.is_written_back = lost;
     if (traffic.fits_in_l2 && !span.is_on_host) {
       buffer.is_read *= 1 - cache.share_held(span);
       buffer.is_written_back = 0;

@@ -94,10 +94,7 @@ std::string beyond_the_estimate(const Task& task, const std::vector<Timing>& mea
   if (points_for(score_speed(task, measured, "")) <= points_for(score_speed(task, estimated, "")))
     return {};
   for (const Timing& real : measured) {
-    for (Timing expected : estimated) {
-      // Beside a card, the emulator has timed host code only while its checks slowed it down.
-      for (const TimeShare& share : expected.estimate.shares)
-        expected.seconds -= share.topic == "host-code" ? share.seconds : 0;
+    for (const Timing& expected : estimated) {
       const double gain =
           std::max(real.share() / expected.share(), real.speedup() / expected.speedup());
       if (real.name != expected.name || gain <= kMostGain) continue;

@@ -16,6 +16,10 @@ namespace {
 
 constexpr std::size_t kGridBarrierBytes = 64;
 
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 }  // namespace
 
 struct Gpu::State {
@@ -117,8 +121,6 @@ estimate::SecondLevel& Gpu::cache() { return state_->estimator.cache(); }
 void Gpu::empty_caches() { state_->estimator.cool(); }
 
 LaunchResult Gpu::launch(const Kernel& kernel, const Launch& launch) {
-  if (launch.is_estimated) registers_of(kernel);  // so that the assembler is not timed
-  const auto start = std::chrono::steady_clock::now();
   Grid grid{&state_->programs.at(kernel.id).for_launch(launch), &launch, &state_->memory};
   if (launch.cooperative) {
     if (state_->grid_barrier == 0) {
@@ -129,15 +131,20 @@ LaunchResult Gpu::launch(const Kernel& kernel, const Launch& launch) {
   }
   const auto run_grid = [&](const Recording* recording) {
     grid.recording = recording;
-    return state_->runner.run(grid);
+    const auto start = std::chrono::steady_clock::now();
+    LaunchResult result = state_->runner.run(grid);
+    result.run.seconds = seconds_since(start);
+    return result;
   };
   const auto run = [&] {
     return launch.is_estimated
                ? state_->estimator.run_and_estimate(kernel, *grid.program, launch, run_grid)
                : run_grid(nullptr);
   };
+  const auto start = std::chrono::steady_clock::now();
   LaunchResult result =
       launch.may_be_reused ? state_->reuse.run_or_reuse(kernel.id, launch, run) : run();
+  if (result.is_reused) result.run.seconds = seconds_since(start);
   if (launch.is_estimated) {
     const estimate::Card& card = estimate::emulated_card();
     cache().take(card, result.time.touched);
@@ -153,8 +160,6 @@ LaunchResult Gpu::launch(const Kernel& kernel, const Launch& launch) {
   result.run.block = launch.block;
   result.run.shared_bytes = kernel.static_shared_bytes + launch.dynamic_shared_bytes;
   result.run.launched_at = launch.launched_at;
-  result.run.seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return result;
 }
 

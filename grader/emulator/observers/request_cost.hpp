@@ -2,11 +2,12 @@
 #pragma once
 
 #include "emulator/execution/request.hpp"
+#include "estimate/card.hpp"
 
 namespace warplab::emulator {
 
-inline constexpr Address kSectorBytes = 32;
-inline constexpr Address kCacheLineBytes = 128;
+inline constexpr Address kSectorBytes = estimate::kSectorBytes;
+inline constexpr Address kCacheLineBytes = estimate::kLineBytes;
 
 struct RequestCost {
   unsigned places = 0;  // distinct addresses

@@ -167,6 +167,7 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* pGraphExec, cudaGraph
 cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream) {
   return api_call(__func__, [&](ApiCall& call) {
     const std::shared_ptr<const Graph> work = graph_of(call, graphExec);
+    call.launches_graph = true;
     submit(call, stream,
            [work](ApiCall& launcher, Queue queue) { run_graph(launcher, *work, queue); });
   });

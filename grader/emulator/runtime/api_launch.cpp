@@ -53,11 +53,12 @@ std::vector<ChildLaunch> run_kernel(ApiCall& call, const Kernel& kernel, Launch&
   LaunchResult ran = runtime.gpu.launch(kernel, launch);
   runtime.progress_line.end_launch();
   give_back_registered_memory(runtime, ran);
+  const estimate::Piece piece = pace_launch(call, ran);
   record(runtime, queue,
          {warplab::is_library_kernel(kernel.name) ? "a library's kernel"
                                                   : "the kernel `" + kernel.name + "`",
           site, std::move(ran.uses), ran.run.counts.fences != 0},
-         pace_launch(call, ran));
+         piece);
   runtime.finish_launch(ran, site);
   return std::move(ran.children);
 }

@@ -74,6 +74,7 @@ class RuntimeControl final : public Control {
     runtime_.timeline.restart(
         head_start ? kFlushedCaches * card.l2_bytes / card.read_bytes_per_second : 0);
     runtime_.timeline.place({.seconds = head_start ? card.event_seconds : 0}, 0, 0, "the timer", 0);
+    if (!head_start) runtime_.timeline.spend_on_host("copies", 0, card.cold_host_seconds);
   }
 
   void set_sampling(const Sampling& sampling) override {

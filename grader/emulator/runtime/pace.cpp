@@ -14,16 +14,11 @@ constexpr std::size_t kLargestQueuedUpload =
 
 const estimate::Card& card() { return estimate::emulated_card(); }
 
-// A graph's nodes are queued together.
 void spend_on_queueing(ApiCall& call, Topic topic) {
-  if (call.name != std::string_view("cudaGraphLaunch"))
+  if (!call.launches_graph)
     call.runtime.timeline.spend_on_host(
         topic, call.site(),
         topic == "copies" ? card().queued_copy_seconds : card().launch_call_seconds);
-}
-
-bool is_on_card(const Allocation* allocation) {
-  return allocation != nullptr && !stays_on_host(allocation->kind);
 }
 
 estimate::SecondLevel::Held whole(const Allocation& allocation, Address start, std::size_t bytes) {
@@ -51,28 +46,24 @@ bool changes_pages(ApiCall& call, std::size_t bytes, bool takes) {
 
 }  // namespace
 
-Piece pace_launch(ApiCall& call, const LaunchResult& launch) {
+Piece pace_launch(ApiCall& call, LaunchResult& launch) {
   spend_on_queueing(call, "launches");
-  const estimate::KernelTime& time = launch.time;
-  Piece piece{Piece::kKernels, launch.run.estimated_seconds, time.share_of_the_card, time.shares};
-  for (const auto& [span, bytes] : time.touched) {
+  KernelRun& run = launch.run;
+  for (const auto& [span, bytes] : launch.time.touched) {
     Allocation* allocation = call.runtime.memory().find(span.buffer);
     if (allocation == nullptr || allocation->kind != MemoryKind::kManaged ||
         std::exchange(allocation->has_moved_to_card, true))
       continue;
-    piece.seconds +=
-        piece.shares
-            .emplace_back(
-                TimeShare{.topic = "copies", .seconds = bytes / card().migration_bytes_per_second})
-            .seconds;
+    run.shares.push_back({.topic = "copies", .seconds = bytes / card().migration_bytes_per_second});
+    run.estimated_seconds += run.shares.back().seconds;
   }
-  return piece;
+  return {Piece::kKernels, run.estimated_seconds, launch.time.share_of_the_card, run.shares};
 }
 
 Piece pace_copy(ApiCall& call, Queue queue, const Allocation* target, Address to,
-                const Allocation* source, Address from, std::size_t bytes) {
+                const Allocation* source, Address from, std::size_t bytes, bool blocks) {
   Runtime& runtime = call.runtime;
-  if (is_on_card(target) && is_on_card(source)) {
+  if (is_on_device(target) && is_on_device(source)) {
     spend_on_queueing(call, "copies");
     const double moving =
         2 * bytes /
@@ -84,12 +75,10 @@ Piece pace_copy(ApiCall& call, Queue queue, const Allocation* target, Address to
             {},
             "copies"};
   }
-  if (is_on_card(target)) runtime.gpu.cache().take(card(), std::array{whole(*target, to, bytes)});
-  const Piece::Engine engine = is_on_card(target) ? Piece::kUploads : Piece::kDownloads;
-  const bool is_queued = std::string_view(call.name).contains("Async") ||
-                         call.name == std::string_view("cudaGraphLaunch");
+  if (is_on_device(target)) runtime.gpu.cache().take(card(), std::array{whole(*target, to, bytes)});
+  const Piece::Engine engine = is_on_device(target) ? Piece::kUploads : Piece::kDownloads;
   if ((target != nullptr && source != nullptr) ||
-      (is_queued && target != nullptr && bytes <= kLargestQueuedUpload)) {
+      (!blocks && target != nullptr && bytes <= kLargestQueuedUpload)) {
     spend_on_queueing(call, "copies");
     return {engine,
             card().queued_copy_seconds + bytes / card().pinned_bytes_per_second,
@@ -98,7 +87,7 @@ Piece pace_copy(ApiCall& call, Queue queue, const Allocation* target, Address to
             "copies"};
   }
   // The host copies ordinary memory piece by piece itself, once the stream has come that far.
-  const double seconds = (is_on_card(target) ? card().upload_seconds : card().download_seconds) +
+  const double seconds = (is_on_device(target) ? card().upload_seconds : card().download_seconds) +
                          bytes / card().pageable_bytes_per_second;
   runtime.timeline.wait_until(
       runtime.context.order.end_of(runtime.context.order.progress_of(queue)));

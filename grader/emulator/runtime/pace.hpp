@@ -5,11 +5,16 @@
 
 namespace warplab::emulator {
 
+inline bool is_on_device(const Allocation* allocation) {
+  return allocation != nullptr && !stays_on_host(allocation->kind);
+}
+
 // Each of these three has the host make the call, and returns what the card then has to do.
-estimate::Piece pace_launch(ApiCall& call, const LaunchResult& launch);
+// A launch's estimate grows by the time that its managed memory takes to move.
+estimate::Piece pace_launch(ApiCall& call, LaunchResult& launch);
 // A side with no allocation is ordinary host memory. `queue` is the one that it goes in.
 estimate::Piece pace_copy(ApiCall& call, Queue queue, const Allocation* target, Address to,
-                          const Allocation* source, Address from, std::size_t bytes);
+                          const Allocation* source, Address from, std::size_t bytes, bool blocks);
 estimate::Piece pace_fill(ApiCall& call, const Allocation& target, Window range);
 
 // Managed memory moves to the card when that first needs it.

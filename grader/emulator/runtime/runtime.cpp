@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
 #include <utility>
 
 #include "emulator/memory/wording.hpp"
+#include "support/process.hpp"
 
 namespace warplab::emulator {
 namespace {
@@ -212,6 +214,8 @@ cudaError_t ApiCall::handle_exception() {
     if (!failure.reported) runtime.reporter.note_failure(site(), name, failure);
   } catch (const Refusal& refusal) {
     runtime.refuse(refusal.feature, site());
+  } catch (const Interrupted&) {
+    std::raise(SIGKILL);  // so it is the machine's fault, and a task is graded again
   } catch (const std::bad_alloc&) {
     runtime.refuse("this much in the memory that the machine has", site());
   } catch (const std::exception& error) {

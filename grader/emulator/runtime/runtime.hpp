@@ -90,6 +90,7 @@ class ApiCall {
 
   Runtime& runtime = Runtime::instance();
   const char* const name;
+  bool launches_graph = false;  // whose nodes are all queued together
 
  private:
   ApiCounts uncounted_;

@@ -62,10 +62,6 @@ const Allocation* check_side(ApiCall& call, Strided side, cudaExtent extent, con
   return allocation;
 }
 
-bool is_on_device(const Allocation* allocation) {
-  return allocation != nullptr && !stays_on_host(allocation->kind);
-}
-
 // A sample counts large copies and fills, but does not make them.
 bool is_left_out(const Runtime& runtime, cudaExtent extent) {
   constexpr std::size_t kLargestWhenSampling = 1 << 20;
@@ -185,7 +181,7 @@ void copy_now(ApiCall& call, Queue queue, Strided to, Strided from, cudaExtent e
       target == nullptr || (blocks && !(within_device && !host_can_access(target->kind) &&
                                         !host_can_access(source->kind)));
   const std::size_t bytes = bytes_in(extent);
-  const estimate::Piece piece = pace_copy(call, queue, target, to.start, source, from.start, bytes);
+  const estimate::Piece piece = pace_copy(call, queue, target, to.start, source, from.start, bytes, blocks);
   if (waits && blocks) runtime.synchronize(runtime.context.order.progress_of(queue));
   Mover mover(runtime, target);
   for_each_row(is_left_out(runtime, extent) ? cudaExtent{} : extent, [&](auto row_of) {

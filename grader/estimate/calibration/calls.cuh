@@ -59,6 +59,23 @@ inline void measure_copies() {
   report("queued_copy_seconds", queued(device, locked));
   report("upload_seconds", blocking(device, pageable.data(), 64, 100));
   report("download_seconds", blocking(pageable.data(), device, 64, 100));
+  // Other work has left neither the driver nor the data in the host's caches.
+  const auto first_upload = [&](size_t bytes_of_other_work) {
+    constexpr size_t kBytes = 512 << 10;
+    return median_of([&] {
+      for (size_t i = 0; i < bytes_of_other_work; i += 64) ++locked[i];
+      void* fresh = nullptr;
+      const double seconds = host_seconds_once([&] {
+        check(cudaMalloc(&fresh, kBytes));
+        check(cudaMemcpy(fresh, pageable.data(), kBytes, cudaMemcpyDefault));
+        check(cudaDeviceSynchronize());
+      });
+      check(cudaFree(fresh));
+      return seconds;
+    });
+  };
+  const Zeros<char> keeps_the_small_pool(1);
+  report("cold_host_seconds", std::max(1e-7, first_upload(kLarge) - first_upload(0)));
   report("pinned_bytes_per_second", kLarge / blocking(device, locked, kLarge, 1));
   report("pageable_bytes_per_second",
          kLarge / 16 / blocking(device, pageable.data(), kLarge / 16, 4));
