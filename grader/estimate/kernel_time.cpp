@@ -52,7 +52,8 @@ std::vector<TimeShare> explain(const Simulation& simulation, double cycles, bool
     shares.push_back({entry.topic, place.file, place.line, entry.total() / hertz});
   }
   // More warps would hide the stalls.
-  if (stalled > 0 && has_few_warps) shares.push_back({.topic = "occupancy", .seconds = stalled / hertz});
+  if (stalled > 0 && has_few_warps)
+    shares.push_back({.topic = "occupancy", .seconds = stalled / hertz});
   return shares;
 }
 

@@ -30,7 +30,7 @@ Trace with_host_code(Device& device, const Trial& trial) {
     trace = device.trace();
     trial.verify(activity);
   }
-  if (is_slowed) return trace;  // by the checks, so its time says nothing
+  if (is_slowed) return trace;                            // by the checks, so its time says nothing
   const double least = std::ranges::min(seconds.values);  // a busy machine only adds
   trace.estimate.seconds += least;
   trace.estimate.shares.push_back({.topic = "host-code", .seconds = least});

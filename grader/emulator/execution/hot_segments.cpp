@@ -116,9 +116,8 @@ void HotSegments::compile_steps(const Warp& warp, std::uint32_t index, Compiled&
 }
 
 // It takes the edges that were taken last, but for one that closes the loop.
-std::size_t HotSegments::follow(const Warp& warp, std::uint32_t first,
-                                               std::size_t most, bool may_loop, NativeRun& run,
-                                               Chain& chain) {
+std::size_t HotSegments::follow(const Warp& warp, std::uint32_t first, std::size_t most,
+                                bool may_loop, NativeRun& run, Chain& chain) {
   const Program& program = *warp.core->program;
   chain = {};
   for (std::uint32_t index = first;;) {

@@ -57,8 +57,8 @@ class HotSegments {
   void go_back_to_steps(const Warp& warp, std::uint32_t segment, std::int64_t runs);
   void compile_steps(const Warp& warp, std::uint32_t segment, Compiled& compiled);
   // Returns the number of later segments that it has taken whole.
-  std::size_t follow(const Warp& warp, std::uint32_t first, std::size_t most,
-                                    bool may_loop, NativeRun& run, Chain& chain);
+  std::size_t follow(const Warp& warp, std::uint32_t first, std::size_t most, bool may_loop,
+                     NativeRun& run, Chain& chain);
   // Null if it cannot be done.
   const Chain* compile_chain(const Warp& warp, std::uint32_t first, bool is_loop);
 

@@ -196,8 +196,8 @@ void Tracer::add_source(const Groups& addresses, const Route& route) {
   addresses_.push_back(addresses);
   graph_.word_in_warp = {place_of_active(), warp_.active};
   graph_.sources.push_back({addresses[0].vectors[0], width, -steps[0], INT64_MIN, INT64_MAX,
-                            route.to_bytes, &route.region->is_quiet,
-                            &loads_.emplace_back().tallies, route.region->size > kCachedBytes});
+                            route.to_bytes, &route.region->is_quiet, &loads_.emplace_back().tallies,
+                            route.region->size > kCachedBytes});
   const bool is_constant =
       addresses[0].known && std::ranges::count(addresses, addresses[0]) == kGroups;
   if (is_constant && route.shape.lowest == route.shape.highest) return;

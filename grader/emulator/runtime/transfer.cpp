@@ -181,7 +181,8 @@ void copy_now(ApiCall& call, Queue queue, Strided to, Strided from, cudaExtent e
       target == nullptr || (blocks && !(within_device && !host_can_access(target->kind) &&
                                         !host_can_access(source->kind)));
   const std::size_t bytes = bytes_in(extent);
-  const estimate::Piece piece = pace_copy(call, queue, target, to.start, source, from.start, bytes, blocks);
+  const estimate::Piece piece =
+      pace_copy(call, queue, target, to.start, source, from.start, bytes, blocks);
   if (waits && blocks) runtime.synchronize(runtime.context.order.progress_of(queue));
   Mover mover(runtime, target);
   for_each_row(is_left_out(runtime, extent) ? cudaExtent{} : extent, [&](auto row_of) {

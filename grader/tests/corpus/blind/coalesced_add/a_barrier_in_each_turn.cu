@@ -1,0 +1,15 @@
+// A barrier keeps the warps of a block together.
+#include "coalescing.cuh"
+
+__global__ void add_chunks(const float* a, const float* b, float* sum, size_t n, int chunk) {
+  for (int turn = 0; turn < chunk; turn++) {
+    size_t i = ((size_t)blockIdx.x * chunk + turn) * blockDim.x + threadIdx.x;
+    if (i < n) sum[i] = a[i] + b[i];
+    __syncthreads();
+  }
+}
+
+void coalesced_add(const float* a, const float* b, float* sum, size_t n, int chunk) {
+  const size_t each = 1024 * (size_t)chunk;
+  if (n) add_chunks<<<(n + each - 1) / each, 1024>>>(a, b, sum, n, chunk);
+}

@@ -1,0 +1,14 @@
+// The threads of a block take their elements from the top down.
+#include "coalescing.cuh"
+
+__global__ void add_chunks(const float* a, const float* b, float* sum, size_t n, int chunk) {
+  for (int turn = 0; turn < chunk; turn++) {
+    size_t i = ((size_t)blockIdx.x * chunk + turn) * 256 + 255 - threadIdx.x;
+    if (i < n) sum[i] = a[i] + b[i];
+  }
+}
+
+void coalesced_add(const float* a, const float* b, float* sum, size_t n, int chunk) {
+  const size_t each = 256 * (size_t)chunk;
+  if (n) add_chunks<<<(n + each - 1) / each, 256>>>(a, b, sum, n, chunk);
+}

@@ -1,0 +1,14 @@
+// It copies one input to the result, and then adds the other.
+#include "vector_add.cuh"
+
+__global__ void add_kernel(const float* a, const float* b, float* sum, size_t n) {
+  const size_t threads = (size_t)gridDim.x * blockDim.x;
+  for (size_t i = blockIdx.x * (size_t)blockDim.x + threadIdx.x; i < n; i += threads)
+    sum[i] = a[i] + b[i];
+}
+
+void vector_add(const float* a, const float* b, float* sum, size_t n) {
+  if (n == 0) return;
+  check_cuda(cudaMemcpy(sum, a, n * sizeof(float), cudaMemcpyDeviceToDevice));
+  add_kernel<<<(n + 255) / 256, 256>>>(sum, b, sum, n);
+}

@@ -1,0 +1,21 @@
+// Unrolled, in 256 blocks of 256 threads.
+#include "device_symbols.cuh"
+
+__constant__ float coef[kMaxCoefficients];
+
+void set_coefficients(const float* coefficients, int count) {
+  float all[kMaxCoefficients] = {};
+  for (int k = 0; k < count; k++) all[k] = coefficients[k];
+  check_cuda(cudaMemcpyToSymbol(coef, all, sizeof all));
+}
+
+__global__ void poly(const float* x, float* y, size_t n) {
+  for (size_t i = threadIdx.x + 256 * blockIdx.x; i < n; i += 65536) {
+    float t = x[i], value = 0;
+#pragma unroll
+    for (int k = kMaxCoefficients - 1; k >= 0; k--) value = value * t + coef[k];
+    y[i] = value;
+  }
+}
+
+void evaluate_polynomial(const float* x, float* y, size_t n, int) { poly<<<256, 256>>>(x, y, n); }
