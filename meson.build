@@ -15,20 +15,12 @@ add_project_arguments('-std=c++23', '-Wno-missing-field-initializers', language:
 # A false alarm about any function that takes a temporary and returns a reference.
 add_project_arguments('-Wno-dangling-reference', language: 'cpp')
 
-# A handout may hold only some of them.
+# Meson runs this again when course.toml changes, as it does with each lab that is released.
+fs.read('labs/course.toml')
 labs = []
-foreach lab : [
-  '01_vector_add',
-  '02_device_symbols',
-  '03_deep_copy',
-  '04_coalescing',
-  '05_reduction',
-]
-  if fs.is_dir('labs' / lab)
-    labs += lab
-  endif
+foreach file : run_command('sh', '-c', 'cd labs && ls */lab.toml', check: true).stdout().split()
+  labs += fs.parent(file)
 endforeach
-labs_include = include_directories('labs')
 
 subdir('grader')
 
@@ -36,11 +28,11 @@ subdir('grader')
 alias_target('programs', warplab, worker, checks, guard, emulator_parts)
 
 # `meson test --suite LAB` grades one lab. Alone, since a card times one thing at once.
-lab_test = {'depends': [worker, checks, emulator_parts], 'is_parallel': false, 'timeout': 0}
+lab_test = {'depends': [worker, checks, emulator_parts], 'is_parallel': false, 'timeout': 0,
+            'workdir': meson.project_source_root()}
 foreach lab : labs
   test('grade', warplab, suite: lab, verbose: true, kwargs: lab_test,
-       args: ['check', lab, '--source', meson.project_source_root() / get_option('source')],
-       workdir: meson.project_source_root())
+       args: ['check', lab, '--source', meson.project_source_root() / get_option('source')])
 endforeach
 
 # With solutions at hand, a bare `meson test` proves them, and leaves the unsolved labs out.

@@ -2,15 +2,7 @@ benchmark_sources = files('main.cpp', 'solutions/rows.cpp', 'verdict_rows.cpp', 
   'heavy/rows.cpp', 'classroom/rows.cpp')
 benchmark_deps = [grading_dep, job_dep, json_dep, standalone_dep]
 
-benchmark_programs = [
-  executable('warplab-races', 'solutions/races.cpp', harness_main,
-    '../checks/03_deep_copy/factors.cpp', '../checks/03_deep_copy/walk.cpp',
-    dependencies: checks_dep,
-    override_options: one_unit + ['optimization=1'],
-    build_by_default: false,
-  ),
-]
-
+benchmark_programs = []
 benchmark_programs += executable('warplab-bench', benchmark_sources,
   dependencies: benchmark_deps,
   override_options: cold_unit,

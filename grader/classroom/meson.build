@@ -33,6 +33,7 @@ classroom_library = static_library('classroom',
   'marks/marks.cpp',
   'handout/gradescope.cpp',
   'handout/handout.cpp',
+  'handout/release.cpp',
   dependencies: [
     reports_dep, zip_dep, json_dep,
     dependency('libutf8proc', include_type: 'system'),

@@ -10,6 +10,7 @@
 #include "classroom/intake/task_files.hpp"
 #include "classroom/run/planning.hpp"
 #include "classroom/sandbox/sandbox.hpp"
+#include "cli/chosen_course.hpp"
 #include "cli/instructor_options.hpp"
 #include "grading/grader.hpp"
 #include "toolchain/installation.hpp"
@@ -47,7 +48,7 @@ TaskResult grade_answer(const Grader& grader, const TaskFiles& files) {
 int autograde(const AutogradeArguments& arguments) {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point start = Clock::now();
-  const Course course = load_course(installation().course_root);
+  const Course course = course_for_grading();
   const TemporaryFolder staging;
   Answers answers = AnswerFinder(course, select_tasks(course, arguments.labs))
                         .find(take_inventory(arguments.submission, staging.path()));
@@ -60,6 +61,7 @@ int autograde(const AutogradeArguments& arguments) {
   Report report = grader.blank_report();
   for (const TaskFiles& files : answers.tasks) {
     const Selection& selection = files.selection;
+    grader.prepare(*selection.lab);  // so that setting up leaves nothing to compile
     report.tasks.push_back({.lab = selection.lab->name,
                             .task = selection.task->name,
                             .title = selection.task->title,

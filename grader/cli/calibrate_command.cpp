@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "cli/chosen_course.hpp"
 #include "cli/command.hpp"
 #include "estimate/card.hpp"
 #include "standalone/program.hpp"
@@ -12,7 +13,7 @@ namespace warplab {
 namespace {
 
 int calibrate(const fs::path& wanted) {
-  const fs::path labs = installation().course_root / "labs";
+  const fs::path labs = chosen_course_root() / "labs";
   const fs::path file = wanted.empty() ? labs / "card.toml" : wanted;
   const fs::path source = installation().course_root / "grader/estimate/calibration/calibrate.cu";
   if (!fs::exists(source))

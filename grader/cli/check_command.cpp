@@ -65,14 +65,14 @@ void refuse_source_file(const fs::path& output) {
 int check(const CheckArguments& arguments) {
   refuse_source_file(arguments.json);
   refuse_source_file(arguments.html);
-  const fs::path& course_root = installation().course_root;
+  const fs::path course_root = chosen_course_root();
   const Workspace workspace = arguments.is_own_work()
                                   ? open_workspace(true)
                                   : Workspace{load_course(course_root), course_root};
   const std::vector<Selection> tasks = workspace.course.select(arguments.lab);
   fs::path work = workspace.labs();
   if (arguments.solutions) {
-    work = course_root / "solutions";
+    work = tasks.front().lab->solutions();
     if (!fs::is_directory(work))
       throw std::runtime_error("this copy of the course has no solutions");
   } else if (!arguments.source.empty()) {
@@ -83,10 +83,15 @@ int check(const CheckArguments& arguments) {
   GradingOptions options = own_grading_options(arguments.backend);
   options.seed = arguments.seed.value_or(options.seed);
   options.gpu_only = arguments.gpu_only;
-  const Report report = grade_tasks(options, tasks, work);
+  const Report report = grade_tasks(options, tasks, [&](const Lab& lab) {
+    if (arguments.solutions) return lab.solutions();
+    // A lab that was taken has no files in the course.
+    return arguments.is_own_work() && !fs::exists(work / lab.name) ? lab.skeletons() : work;
+  });
 
   fmt::print("{}", report_text(report, output_style(work)));
-  if (arguments.is_own_work() && installation().is_installed() && workspace.root == course_root) {
+  if (arguments.is_own_work() && installation().is_installed() &&
+      workspace.root == installation().course_root) {
     fmt::print("These are the installed skeletons. For a copy to work in: warplab handout DIR\n");
   } else if (arguments.is_own_work()) {
     for (const TaskResult& result : report.tasks) workspace.remember(result);

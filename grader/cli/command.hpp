@@ -48,6 +48,8 @@ Subcommand export_command();
 Subcommand autograde_command();
 Subcommand calibrate_command();
 Subcommand run_command();
+Subcommand new_command();
+Subcommand tiers_command();
 Subcommand validate_command();
 Subcommand test_command();
 Subcommand bench_command();

@@ -1,8 +1,20 @@
 // What the commands share, and their list.
+#include "cli/chosen_course.hpp"
 #include "cli/command.hpp"
 #include "toolchain/installation.hpp"
 
 namespace warplab {
+namespace {
+
+void add_course_option(Subcommand& command) {
+  for (Subcommand& inner : command.subcommands) add_course_option(inner);
+  if (command.run)
+    command.options.push_back({"--course",
+                               "The course's folder; by default the nearest one with labs/",
+                               &course_argument});
+}
+
+}  // namespace
 
 Option backend_option(std::string* backend) {
   *backend = installation().default_backend;
@@ -29,7 +41,10 @@ std::vector<Subcommand> all_commands() {
   commands.push_back(export_command());
   commands.push_back(autograde_command());
   commands.push_back(calibrate_command());
+  commands.push_back(new_command());
+  commands.push_back(tiers_command());
   commands.push_back(validate_command());
+  for (Subcommand& command : commands) add_course_option(command);
   commands.push_back(test_command());
   commands.push_back(bench_command());
   return commands;

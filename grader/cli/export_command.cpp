@@ -10,6 +10,7 @@
 #include "classroom/run/planning.hpp"
 #include "classroom/run/returning.hpp"
 #include "classroom/run/source_layout.hpp"
+#include "cli/chosen_course.hpp"
 #include "cli/instructor_options.hpp"
 #include "reports/terminal.hpp"
 #include "reports/wording.hpp"
@@ -43,11 +44,18 @@ int export_gradebook(const GradebookFormat& format, GradebookArguments arguments
   const ClassRecord record = folder.record();
   std::string lab;
   if (!arguments.lab.empty()) {
-    const Course course = load_course(installation().course_root);
-    lab = course.select(arguments.lab).front().lab->name;
-    if (max_points_of(record, lab) == 0) {
-      throw std::runtime_error(arguments.results + " has no grades for " + lab + ", only for " +
-                               join(lab_names(record), ", "));
+    // The results know their labs, whichever course is near.
+    Course graded;
+    for (const GradedTask& task : record.tasks) {
+      if (graded.labs.empty() || graded.labs.back().name != task.lab)
+        graded.labs.push_back({task.lab});
+      graded.labs.back().tasks.push_back({task.name});
+    }
+    try {
+      lab = graded.select(arguments.lab).front().lab->name;
+    } catch (const std::runtime_error&) {
+      throw std::runtime_error(arguments.results + " has no grades for " + arguments.lab +
+                               ", only for " + join(lab_names(record), ", "));
     }
   }
   const Assessment assessment(record, folder);
@@ -126,7 +134,7 @@ Subcommand gradescope_command() {
           {{"--out", "The file to write (autograder.zip)", &arguments->out},
            labs_option(&arguments->labs)},
           [arguments] {
-            const Course course = load_course(installation().course_root);
+            const Course course = course_for_grading();
             const std::vector<Selection> selections = select_tasks(course, arguments->labs);
             std::vector<std::string> tasks;
             int points = 0;
@@ -134,7 +142,9 @@ Subcommand gradescope_command() {
               tasks.push_back(selection.task->file_name());
               points += selection.task->max_points();
             }
-            write_zip(arguments->out, gradescope_files(handout_files(course, selections), tasks));
+            std::vector<ZipEntry> files = handout_files(course, selections);
+            files.append_range(hidden_case_files(selections));
+            write_zip(arguments->out, gradescope_files(std::move(files), tasks));
             fmt::print(
                 "Wrote {}. Upload it to a programming assignment with {} autograder points.\n",
                 arguments->out, points);
@@ -156,7 +166,7 @@ Subcommand sources_command() {
           [arguments] {
             const ResultsFolder folder(arguments->results);
             const std::vector<ZipEntry> files =
-                source_layout(load_course(installation().course_root), folder.record(), folder);
+                source_layout(course_for_grading(), folder.record(), folder);
             fs::path out = arguments->out;
             if (out.empty()) {
               out = fs::path(arguments->results) / "sources";

@@ -11,6 +11,7 @@
 #include "classroom/run/publishing.hpp"
 #include "classroom/run/slurm.hpp"
 #include "classroom/sandbox/sandbox.hpp"
+#include "cli/chosen_course.hpp"
 #include "cli/instructor_options.hpp"
 #include "grading/grader.hpp"
 #include "reports/wording.hpp"
@@ -103,8 +104,9 @@ int grade_share(const GradeArguments& arguments, const Course& course) {
                              ". Ask for like nodes with --sbatch=--constraint=...");
   }
   const std::vector<DistinctAnswer> answers = ungraded_answers(record, folder, share);
-  grade_here(arguments, course, backend, bubblewrap_sandbox({arguments.submissions, arguments.out}),
-             answers, conditions);
+  grade_here(arguments, course, backend,
+             bubblewrap_sandbox({arguments.submissions, arguments.out, course.root}), answers,
+             conditions);
   return ungraded_answers(record, folder, share).empty() ? 0 : 2;
 }
 
@@ -221,7 +223,16 @@ std::vector<Selection> tasks_to_grade(const GradeArguments& arguments, const Cou
   std::vector<std::string> names = arguments.labs;
   const ResultsFolder folder(arguments.out);
   if (names.empty() && !arguments.replace && folder.has_record()) {
-    for (const GradedTask& task : folder.record().tasks) names.push_back(task.name + ".cu");
+    const std::vector<Selection> all = course.select("");
+    for (const GradedTask& task : folder.record().tasks) {
+      if (std::ranges::none_of(all,
+                               [&](const Selection& one) { return one.task->name == task.name; })) {
+        throw std::runtime_error(fmt::format(
+            "{} was graded for {}/{}, which the course in {} lacks. Name its course with --course",
+            arguments.out, task.lab, task.name, course.root.string()));
+      }
+      names.push_back(task.name + ".cu");
+    }
   }
   return select_tasks(course, names);
 }
@@ -229,7 +240,7 @@ std::vector<Selection> tasks_to_grade(const GradeArguments& arguments, const Cou
 int grade_class(GradeArguments arguments) {
   check_late_options(arguments);
   if (arguments.submissions.empty()) return add_up_again(arguments);
-  const Course course = load_course(installation().course_root);
+  const Course course = course_for_grading();
   if (!arguments.share.empty()) return grade_share(arguments, course);
   if (!fs::exists(arguments.submissions))
     throw std::runtime_error("there is no " + arguments.submissions);
@@ -245,7 +256,8 @@ int grade_class(GradeArguments arguments) {
   const bool elsewhere = arguments.slurm && arguments.backend == "gpu";
   const Backend backend = elsewhere ? Backend{} : choose_backend(arguments.backend);
   const Confinement sandbox =
-      arguments.slurm ? Confinement{} : bubblewrap_sandbox({arguments.submissions, arguments.out});
+      arguments.slurm ? Confinement{}
+                      : bubblewrap_sandbox({arguments.submissions, arguments.out, course.root});
 
   const ResultsFolder folder(arguments.out);
   const Descriptor lock = folder.lock();
@@ -262,7 +274,7 @@ int grade_class(GradeArguments arguments) {
   } else if (!answers.empty()) {
     grade_on_slurm(
         {fs::read_symlink("/proc/self/exe"), "grade", fs::absolute(arguments.submissions), "--out",
-         folder.root(), "--jobs", std::to_string(arguments.jobs)},
+         folder.root(), "--course", course.root, "--jobs", std::to_string(arguments.jobs)},
         record, folder, arguments.slurm_options);
     record = folder.record();
   }

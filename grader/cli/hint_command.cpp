@@ -25,8 +25,9 @@ int give_hint(const HintArguments& arguments) {
   }
   std::optional<TaskResult> result = workspace.current_result(task);
   if (!result) {
-    result =
-        grade_tasks(own_grading_options(arguments.backend), {task}, workspace.labs()).tasks.front();
+    result = grade_tasks(own_grading_options(arguments.backend), {task}, [&](const Lab&) {
+               return workspace.labs();
+             }).tasks.front();
     workspace.remember(*result);
   }
   const TextStyle style = output_style({});

@@ -5,6 +5,7 @@
 
 #include "classroom/run/planning.hpp"
 #include "classroom/sandbox/sandbox.hpp"
+#include "cli/chosen_course.hpp"
 #include "cli/instructor_options.hpp"
 #include "cli/student_loop.hpp"
 #include "grading/sources.hpp"
@@ -39,16 +40,16 @@ int replay_student(const ReplayArguments& arguments) {
   const ClassRecord record = folder.record();
   const Student& student = find_student(record, arguments.student);
   const Report recorded = folder.report_of(student, record);
-  const Course course = load_course(installation().course_root);
+  const Course course = course_for_grading();
   const Grader grader({.backend = choose_backend(record.conditions.backend),
                        .seed = record.conditions.seed,
                        .cache = default_cache_folder(),
-                       .confine = bubblewrap_sandbox({folder.root()})});
+                       .confine = bubblewrap_sandbox({folder.root(), course.root})});
   const Report now = grader.blank_report();
   Conditions conditions = record.conditions;
   conditions.toolkit = now.toolkit;
   const std::vector<Selection> selections = course.select(arguments.lab);
-  const std::vector<GradedTask> tasks = describe_tasks(course, selections, conditions);
+  const std::vector<GradedTask> tasks = describe_tasks(selections, conditions);
 
   int status = -1;
   bool same_rules = now.card == recorded.card;

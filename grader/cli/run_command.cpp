@@ -7,6 +7,7 @@
 #include <cstring>
 #include <memory>
 
+#include "cli/chosen_course.hpp"
 #include "cli/command.hpp"
 #include "course/course.hpp"
 #include "reports/page.hpp"
@@ -73,7 +74,7 @@ std::vector<fs::path> source_files(const RunRequest& request) {
 int run_standalone(const RunRequest& request) {
   const Backend backend = choose_backend(request.backend);
   const std::vector<fs::path> files = source_files(request);
-  const CardModel card = request.card.empty() ? card_model_of(installation().course_root)
+  const CardModel card = request.card.empty() ? card_model_of(chosen_course_root())
                                               : load_card_model(request.card, "");
   Program program(files, backend, request.options);
   program.card_model = card.text;

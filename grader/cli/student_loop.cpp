@@ -16,10 +16,11 @@
 namespace warplab {
 
 Workspace open_workspace(bool skeletons_will_do) {
-  const Course course = load_course(installation().course_root);
-  const std::optional<Workspace> own = installation().is_installed()
-                                           ? find_workspace(course, fs::current_path())
-                                           : Workspace{course, course.root};
+  const Course course = load_course(chosen_course_root());
+  const std::optional<Workspace> own =
+      installation().is_installed() && course.root == installation().course_root
+          ? find_workspace(course, fs::current_path())
+          : Workspace{course, course.root};
   if (own) {
     own->keep_skeletons();
     write_compile_commands(*own);
@@ -57,13 +58,15 @@ GradingOptions own_grading_options(const std::string& backend) {
 }
 
 Report grade_tasks(GradingOptions options, const std::vector<Selection>& tasks,
-                   const fs::path& work) {
+                   const std::function<fs::path(const Lab&)>& work_of) {
   Progress progress("Checking", tasks.size());
   std::map<std::string, std::once_flag> said;
   for (const Selection& selection : tasks) said[selection.task->name];
   options.before_large_case = [&](const TaskResult& so_far, const std::string& name) {
     progress.show(so_far.task, name);
     const auto say = [&] {
+      const auto is_it = [&](const Selection& task) { return task.task->name == so_far.task; };
+      const fs::path work = work_of(*std::ranges::find_if(tasks, is_it)->lab);
       progress.say(early_text(so_far, {.color = wants_color(STDERR_FILENO), .work = work}));
     };
     std::call_once(said.at(so_far.task), say);
@@ -75,14 +78,15 @@ Report grade_tasks(GradingOptions options, const std::vector<Selection>& tasks,
   auto order = std::views::iota(0UZ, tasks.size()) | std::ranges::to<std::vector>();
   std::ranges::stable_sort(order, std::greater{}, [&](std::size_t index) {
     std::error_code missing;
-    return fs::last_write_time(work / tasks[index].lab->name / tasks[index].task->file_name(),
-                               missing);
+    const auto& [lab, task] = tasks[index];
+    return fs::last_write_time(work_of(*lab) / lab->name / task->file_name(), missing);
   });
   for_each_in_parallel(tasks.size(), usable_cores(), [&](std::size_t turn) {
     const Selection& selection = tasks[order[turn]];
     const std::string& name = selection.task->name;
     progress.show(name);
-    const TaskResult& result = report.tasks[order[turn]] = grader.grade(selection, work);
+    const TaskResult& result = report.tasks[order[turn]] =
+        grader.grade(selection, work_of(*selection.lab));
     if (tasks.size() > 1 && result.cases_passed + result.cases_failed > 0) {
       std::call_once(said.at(name),
                      [&] { progress.say(name + ": " + verdict_text(result) + ".\n"); });

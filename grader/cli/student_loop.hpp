@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/chosen_course.hpp"
 #include "cli/command.hpp"
 #include "grading/grader.hpp"
 #include "reports/terminal.hpp"
@@ -11,8 +12,8 @@
 
 namespace warplab {
 
-// The checkout's labs/. Installed: the nearest labs/ from the working directory upwards; without
-// one this throws, unless the installed skeletons will do because nothing is to be edited.
+// The course's labs/. For the installed course: the nearest labs/ from the working folder upwards.
+// Without one this throws, unless the installed skeletons will do because nothing is to be edited.
 Workspace open_workspace(bool skeletons_will_do = false);
 
 // As the user would type it: "./warplab check", or "warplab check" when installed.
@@ -29,8 +30,8 @@ Option lab_argument(std::string* lab, const std::string& when_absent);
 // With a fresh seed.
 GradingOptions own_grading_options(const std::string& backend);
 
-// Side by side, with progress on stderr.
+// Side by side, with progress on stderr. `work_of` gives a folder that is laid out like labs/.
 Report grade_tasks(GradingOptions options, const std::vector<Selection>& tasks,
-                   const fs::path& work);
+                   const std::function<fs::path(const Lab&)>& work_of);
 
 }  // namespace warplab

@@ -9,7 +9,6 @@
 #include "grading/validation.hpp"
 #include "reports/wording.hpp"
 #include "support/parallel.hpp"
-#include "toolchain/installation.hpp"
 
 namespace warplab {
 namespace {
@@ -23,11 +22,10 @@ struct ValidateArguments {
 };
 
 // Whether the checks notice each mechanical edit of the solutions.
-int try_mutants(const std::vector<Selection>& tasks, const fs::path& solutions,
-                GradingOptions options, int sample) {
+int try_mutants(const std::vector<Selection>& tasks, GradingOptions options, int sample) {
   std::vector<Mutant> mutants;
   for (const Selection& task : tasks) {
-    const std::vector<Mutant> more = mutants_of(task, solutions);
+    const std::vector<Mutant> more = mutants_of(task);
     mutants.insert(mutants.end(), more.begin(), more.end());
   }
   if (sample > 0) keep_a_sample(mutants, sample, options.seed);
@@ -38,7 +36,7 @@ int try_mutants(const std::vector<Selection>& tasks, const fs::path& solutions,
     Progress progress("Trying edits", mutants.size());
     for_each_in_parallel(mutants.size(), usable_cores(), [&](std::size_t i) {
       progress.show(mutants[i].place);
-      results[i] = grade_mutant(grader, mutants[i], solutions);
+      results[i] = grade_mutant(grader, mutants[i]);
       progress.finish(mutants[i].place);
     });
   }
@@ -70,26 +68,33 @@ int try_mutants(const std::vector<Selection>& tasks, const fs::path& solutions,
   return outcomes["ungraded"] > 0 ? 2 : outcomes["missed"] > 0 ? 1 : 0;
 }
 
+bool is_sound(const std::function<void()>& reading) try {
+  reading();
+  return true;
+} catch (const Interrupted&) {
+  throw;
+} catch (const std::runtime_error& mistake) {
+  fmt::print("{}\n", mistake.what());
+  return false;
+}
+
 int validate(const ValidateArguments& arguments) {
-  const fs::path root = installation().course_root;
-  if (!fs::is_directory(root / "solutions")) {
+  const fs::path root = chosen_course_root();
+  if (is_handout(root))
     throw std::runtime_error("this copy of the course has no solutions to validate");
-  }
   Course course;
-  try {
-    course = load_course(root);
-  } catch (const std::runtime_error& unsound) {
-    fmt::print("{}\n", unsound.what());
-    return 1;
-  }
+  if (!is_sound([&] { course = load_course(root); })) return 1;
   const std::vector<Selection> tasks = course.select(arguments.lab);
   GradingOptions options = own_grading_options(arguments.backend);
   options.seed = arguments.seed.value_or(options.seed);
   if (arguments.sample < 0 || (arguments.sample > 0 && !arguments.mutants)) {
     throw std::runtime_error("--sample takes a number above 0, and goes with --mutants");
   }
-  const Report skeletons = grade_tasks(options, tasks, root / "labs");
-  const Report solutions = grade_tasks(options, tasks, root / "solutions");
+  const Grader grader(options);
+  const auto prepare = [&](std::size_t i) { grader.prepare(*tasks[i].lab); };
+  if (!is_sound([&] { for_each_in_parallel(tasks.size(), usable_cores(), prepare); })) return 1;
+  const Report skeletons = grade_tasks(options, tasks, &Lab::skeletons);
+  const Report solutions = grade_tasks(options, tasks, &Lab::solutions);
   std::size_t count = 0;
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     for (const std::string& problem :
@@ -103,11 +108,12 @@ int validate(const ValidateArguments& arguments) {
     return solutions.exit_status() == 2 ? 2 : 1;
   }
   fmt::print(
-      "{} tasks are sound, on {}: each skeleton compiles cleanly and fails its checks, and "
+      "{} sound, on {}: each skeleton compiles cleanly and fails its checks, and "
       "the solutions earn {}/{}.\n",
-      tasks.size(), options.backend.description(), solutions.points(), solutions.max_points());
+      tasks.size() == 1 ? "1 task is" : fmt::format("{} tasks are", tasks.size()),
+      options.backend.description(), solutions.points(), solutions.max_points());
   std::fflush(stdout);
-  return arguments.mutants ? try_mutants(tasks, root / "solutions", options, arguments.sample) : 0;
+  return arguments.mutants ? try_mutants(tasks, options, arguments.sample) : 0;
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ std::string snapshot(const Selection& task, const Workspace& workspace) {
 
 void recheck(const Selection& task, const Workspace& workspace, GradingOptions options) {
   options.seed = random_seed();
-  const Report report = grade_tasks(options, {task}, workspace.labs());
+  const Report report = grade_tasks(options, {task}, [&](const Lab&) { return workspace.labs(); });
   workspace.remember(report.tasks.front());
   const TextStyle style = output_style(workspace.labs());
   std::string text = style.color ? "\033[H\033[2J" : "\n";

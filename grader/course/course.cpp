@@ -27,6 +27,10 @@ int Lab::max_points() const {
   return total;
 }
 
+std::string Lab::place(int line) const {
+  return fs::proximate(folder / "lab.toml").string() + ":" + std::to_string(line);
+}
+
 std::vector<Selection> Course::select(std::string_view typed) const {
   while (typed.size() > 1 && typed.ends_with('/')) typed.remove_suffix(1);
   const std::string wanted = lowercase(fs::path(typed).filename().string());
@@ -51,31 +55,6 @@ std::vector<Selection> Course::select(std::string_view typed) const {
                              ".");
   }
   return chosen;
-}
-
-Course load_course(const fs::path& root) {
-  if (!fs::is_directory(root / "labs")) {
-    throw std::runtime_error("there is no labs folder in " + root.string());
-  }
-  std::vector<fs::path> folders;
-  for (const auto& entry : fs::directory_iterator(root / "labs")) {
-    if (fs::exists(entry.path() / "lab.toml")) folders.push_back(entry.path());
-  }
-  std::sort(folders.begin(), folders.end());
-
-  Course course{.root = root};
-  std::vector<std::string> task_names;
-  for (const fs::path& folder : folders) {
-    for (const Task& task : course.labs.emplace_back(load_lab(folder)).tasks) {
-      // A download from an LMS is flat, so a file's name alone must say which task it answers.
-      if (std::count(task_names.begin(), task_names.end(), task.name) > 0) {
-        throw std::runtime_error((folder / "lab.toml").string() + ": an earlier lab has a task " +
-                                 task.name + " too; task names are unique across the course");
-      }
-      task_names.push_back(task.name);
-    }
-  }
-  return course;
 }
 
 }  // namespace warplab

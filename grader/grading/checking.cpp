@@ -66,9 +66,11 @@ Command worker_command(const CheckRun& run, const std::string& card_uuid) {
 
 }  // namespace
 
-Verdict run_checks(const fs::path& program, const CheckRun& run) {
+Verdict run_checks(const CheckRun& run) {
+  const fs::path& program = installation().checks;
   const Turn turn = run.cards.empty() ? Turn() : wait_for_turn(run.cards);
   const Job job{.task = run.task,
+                .cases = run.cases,
                 .only = run.only,
                 .worker = worker_command(run, turn.uuid),
                 .modules = {run.modules.begin(), run.modules.end()},

@@ -10,6 +10,7 @@ namespace warplab {
 
 struct CheckRun {
   std::string task;
+  fs::path cases;                                     // from build_checks
   std::string only = "*";                             // as in Job
   std::vector<std::vector<std::string>> later_parts;  // likewise
   std::vector<fs::path> modules;
@@ -25,6 +26,6 @@ struct CheckRun {
 };
 
 // Waits until a card is free of other graders, in any process. Throws for a fault of the machine.
-Verdict run_checks(const fs::path& program, const CheckRun& run);
+Verdict run_checks(const CheckRun& run);
 
 }  // namespace warplab

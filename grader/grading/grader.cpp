@@ -9,6 +9,7 @@
 
 #include "grading/attribution.hpp"
 #include "grading/checking.hpp"
+#include "grading/lab_checks.hpp"
 #include "grading/modules.hpp"
 #include "grading/scoring.hpp"
 #include "grading/screening.hpp"
@@ -52,11 +53,27 @@ struct Grader::State {
     std::erase_if(cards, [&](const Card& card) { return card.name != model; });
   }
 
-  std::vector<fs::path> kernels_for(const Lab& lab) {
-    const std::lock_guard lock(kernels_mutex);
-    std::vector<fs::path>& files = kernels[lab.name];
-    if (files.empty()) files = build_grader_kernels(Compiler(options.backend, options.cache), lab);
-    return files;
+  struct LabFiles {
+    fs::path cases;
+    std::vector<fs::path> kernels;
+  };
+  // Made once, and beside the first compile of a task.
+  std::shared_future<LabFiles> files_for(const Lab& lab) {
+    const std::lock_guard lock(files_mutex);
+    std::shared_future<LabFiles>& files = lab_files[lab.name];
+    if (files.valid()) return files;
+    return files = std::async(std::launch::async, [this, lab] {
+             return LabFiles{build_checks(lab, check_sources(lab), options.cache),
+                             build_grader_kernels(Compiler(options.backend, options.cache), lab)};
+           });
+  }
+  LabFiles wait_for_files(const Lab& lab) try {
+    return files_for(lab).get();
+  } catch (const Interrupted&) {
+    std::shared_future<LabFiles> failed;
+    const std::lock_guard lock(files_mutex);
+    std::swap(failed, lab_files[lab.name]);
+    throw;
   }
 
   // Makes a task's module for one use, or else gives none and notes why in the result.
@@ -68,8 +85,8 @@ struct Grader::State {
   CheckRun check_run(const Selection& selection, const TaskResult& result);
 
   GradingOptions options;
-  std::mutex kernels_mutex;
-  std::map<std::string, std::vector<fs::path>> kernels;
+  std::mutex files_mutex;
+  std::map<std::string, std::shared_future<LabFiles>> lab_files;
 };
 
 void Grader::State::grade(const Selection& selection, const fs::path& work, TaskResult& result) {
@@ -87,7 +104,8 @@ void Grader::State::grade(const Selection& selection, const fs::path& work, Task
     result.sources.push_back({source.name, sha256(source.contents), source.contents});
   }
 
-  const std::optional<Todo> todo = todo_if_not_started(sources.front().contents);
+  const std::optional<Todo> todo = todo_if_not_started(*selection.task, sources.front().contents);
+  if (!todo) files_for(*selection.lab);
   const auto make = [&](const Backend& backend, const std::vector<std::string>& flags,
                         TaskResult& noted) -> fs::path {
     const Built module =
@@ -111,8 +129,10 @@ void Grader::State::grade(const Selection& selection, const fs::path& work, Task
 
 CheckRun Grader::State::check_run(const Selection& selection, const TaskResult& result) {
   const Task& task = *selection.task;
+  const LabFiles files = wait_for_files(*selection.lab);
   CheckRun run{.task = task.name,
-               .kernels = kernels_for(*selection.lab),
+               .cases = files.cases,
+               .kernels = files.kernels,
                .card_model = selection.lab->card.text,
                .confine = options.confine,
                .seed = options.seed,
@@ -171,7 +191,7 @@ void Grader::State::check(const Selection& selection, const ModuleMaker& make, T
         return make(emulator, {}, unused);
       });
     };
-    emulated = run_checks(installation().checks, run);
+    emulated = run_checks(run);
   }
   if (emulated.failures.empty() || !emulated.unsupported.empty()) make_for_card();
   if (is_concluded()) return;
@@ -189,7 +209,7 @@ void Grader::State::check(const Selection& selection, const ModuleMaker& make, T
     emulated = {};
   }
   record_verdict(emulated, result);
-  if (!emulated.cases.empty()) result.parts = score_parts(task, emulated);
+  if (!emulated.cases.empty()) result.parts = score_parts(selection, emulated);
   std::vector<Timing> timings = emulated.timings;
   std::string basis = "estimated";
 
@@ -197,7 +217,7 @@ void Grader::State::check(const Selection& selection, const ModuleMaker& make, T
     run = check_run(selection, result);
     run.cards = options.backend.cards;
     run.modules = {for_card};
-    Verdict measured = run_checks(installation().checks, run);
+    Verdict measured = run_checks(run);
     if (emulated.timings.empty() || tiers_are_reachable(task, measured.timings)) {
       const std::string doubt = measured.review.empty()
                                     ? beyond_the_estimate(task, measured.timings, emulated.timings)
@@ -215,7 +235,7 @@ void Grader::State::check(const Selection& selection, const ModuleMaker& make, T
           "estimated");
     }
     record_verdict(measured, result);
-    result.parts = score_parts(task, measured);
+    result.parts = score_parts(selection, measured);
     if (emulated.cases.empty() && result.cases_failed == 0 && !result.skipped.empty()) {
       result.review = "neither the emulator nor the card ran " + result.skipped.front();
     }
@@ -230,7 +250,7 @@ void Grader::State::check(const Selection& selection, const ModuleMaker& make, T
     run.modules = {plain};
     run.before_large_case = {};
     run.only = join(emulated.to_time_again, ":" + task.name + ".");
-    const Verdict again = run_checks(installation().checks, run);
+    const Verdict again = run_checks(run);
     for (const Failure& failure : again.failures)
       result.notes.push_back("no speed points, since a timed call failed: " + failure.message);
     timings = with_timings_of(again, timings);
@@ -258,6 +278,15 @@ Report Grader::blank_report() const {
           .backend = backend.name(),
           .card = backend.is_gpu() ? backend.cards.front().name : "",
           .seed = state_->options.seed};
+}
+
+void Grader::prepare(const Lab& lab) const { state_->wait_for_files(lab); }
+
+TaskResult Grader::grade(const Selection& selection, const std::vector<InputFile>& sources) const {
+  const TemporaryFolder work;
+  for (const InputFile& source : sources)
+    write_scratch_file(work.path() / source.name, source.contents);
+  return grade(selection, work.path());
 }
 
 TaskResult Grader::grade(const Selection& selection, const fs::path& work) const {

@@ -40,6 +40,11 @@ class Grader {
   // `work` is laid out like labs/. A fault of the machine gives Status::kUngraded, not a throw,
   // and only after more tries if something was killed or paused.
   TaskResult grade(const Selection& selection, const fs::path& work) const;
+  // For files with names like those in labs/, the task's own first.
+  TaskResult grade(const Selection& selection, const std::vector<InputFile>& sources) const;
+
+  // Compiles the lab's checks and kernels now. Throws if they have a mistake.
+  void prepare(const Lab& lab) const;
 
  private:
   struct State;

@@ -71,10 +71,10 @@ Built build_module(const Compiler& compiler, const Selection& selection,
 }
 
 std::vector<fs::path> build_grader_kernels(const Compiler& compiler, const Lab& lab) {
-  const fs::path grader = installation().course_root / "grader";
   std::vector<fs::path> files;
-  for (fs::path name :
-       {fs::path("worker/probes.cu"), "checks" / fs::path(lab.name) / "baseline.cu"}) {
+  for (auto [grader, name] :
+       {std::pair(installation().course_root / "grader", fs::path("worker/probes.cu")),
+        {lab.course_root() / "grader", "checks" / fs::path(lab.name) / "baseline.cu"}}) {
     // A handout has them only as PTX, which gives no answer away.
     if (!fs::exists(grader / name)) name.replace_extension(".ptx");
     if (!fs::exists(grader / name)) continue;

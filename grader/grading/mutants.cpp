@@ -26,7 +26,8 @@ toml::table harmless_edits(const fs::path& file, const std::string& task) {
 
 }  // namespace
 
-std::vector<Mutant> mutants_of(const Selection& selection, const fs::path& solutions) {
+std::vector<Mutant> mutants_of(const Selection& selection) {
+  const fs::path solutions = selection.lab->solutions();
   const InputFile solution = task_sources(selection, solutions).at(0);
   const fs::path list = solutions / selection.lab->name / kHarmlessEditsFile;
   toml::table harmless = harmless_edits(list, selection.task->name);
@@ -50,14 +51,11 @@ void keep_a_sample(std::vector<Mutant>& mutants, std::size_t count, std::uint64_
   }
 }
 
-TaskResult grade_mutant(const Grader& grader, const Mutant& mutant, const fs::path& solutions) {
-  std::vector<InputFile> sources = task_sources(mutant.selection, solutions);
+TaskResult grade_mutant(const Grader& grader, const Mutant& mutant) {
+  std::vector<InputFile> sources =
+      task_sources(mutant.selection, mutant.selection.lab->solutions());
   sources.front().contents = mutant.source;
-  const TemporaryFolder work;
-  for (const InputFile& source : sources) {
-    write_scratch_file(work.path() / source.name, source.contents);
-  }
-  return grader.grade(mutant.selection, work.path());
+  return grader.grade(mutant.selection, sources);
 }
 
 }  // namespace warplab

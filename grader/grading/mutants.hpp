@@ -17,10 +17,10 @@ struct Mutant {
 };
 
 // Throws when the file above is unsound, or lists an edit that the solution does not have.
-std::vector<Mutant> mutants_of(const Selection& selection, const fs::path& solutions);
+std::vector<Mutant> mutants_of(const Selection& selection);
 
 void keep_a_sample(std::vector<Mutant>& mutants, std::size_t count, std::uint64_t seed);
 
-TaskResult grade_mutant(const Grader& grader, const Mutant& mutant, const fs::path& solutions);
+TaskResult grade_mutant(const Grader& grader, const Mutant& mutant);
 
 }  // namespace warplab

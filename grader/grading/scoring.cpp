@@ -6,6 +6,8 @@
 #include <map>
 #include <stdexcept>
 
+#include "support/text.hpp"
+
 namespace warplab {
 namespace {
 
@@ -18,13 +20,18 @@ const Timing* timing_for(const Tier& tier, const std::vector<Timing>& timings) {
   return nullptr;
 }
 
-void require_listed_cases(const Task& task, const Verdict& verdict) {
+// Students lack the hidden cases, which a part may list.
+void require_listed_cases(const Lab& lab, const Task& task, const Verdict& verdict) {
+  std::error_code unreadable;
+  if (!fs::exists(lab.solutions() / lab.name, unreadable)) return;
+  std::vector<std::string> names;
+  for (const CaseResult& one : verdict.cases) names.push_back(one.name);
   for (const Part& part : task.parts) {
     for (const std::string& name : part.cases) {
-      const auto is_it = [&](const CaseResult& one) { return one.name == name; };
-      if (std::any_of(verdict.cases.begin(), verdict.cases.end(), is_it)) continue;
-      throw std::runtime_error(
-          fmt::format("lab.toml lists a case {} that the checks of {} lack", name, task.name));
+      if (std::ranges::contains(names, name)) continue;
+      throw std::runtime_error(fmt::format("{}: the checks of {} have no case {}.{}",
+                                           lab.place(part.line), task.name, name,
+                                           suggestion(name, names)));
     }
   }
 }
@@ -36,8 +43,9 @@ bool avoids_the_task(const Failure& failure) {
 
 }  // namespace
 
-std::vector<PartResult> score_parts(const Task& task, const Verdict& verdict) {
-  require_listed_cases(task, verdict);
+std::vector<PartResult> score_parts(const Selection& selection, const Verdict& verdict) {
+  const Task& task = *selection.task;
+  require_listed_cases(*selection.lab, task, verdict);
   std::vector<PartResult> parts;
   for (const Part& part : task.parts.empty() ? std::vector<Part>{{"", task.points}} : task.parts) {
     parts.push_back({.name = part.name, .max_points = part.points});

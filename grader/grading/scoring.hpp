@@ -7,7 +7,7 @@
 namespace warplab {
 
 // Throws when a part lists a case that the verdict does not have.
-std::vector<PartResult> score_parts(const Task& task, const Verdict& verdict);
+std::vector<PartResult> score_parts(const Selection& selection, const Verdict& verdict);
 
 // A tier counts only with the earlier tiers of its workload. A workload with no timing earns none.
 Speed score_speed(const Task& task, const std::vector<Timing>& timings, const std::string& basis);

@@ -4,13 +4,20 @@
 
 namespace warplab {
 
-std::optional<Todo> todo_if_not_started(std::string_view source) {
+std::string skeleton_hash(std::string_view source) {
+  std::string text(source.substr(source.starts_with("\xef\xbb\xbf") ? 3 : 0));
+  std::erase(text, '\r');
+  return short_hash(text);
+}
+
+std::optional<Todo> todo_if_not_started(const Task& task, std::string_view source) {
+  const bool has_given_code = skeleton_hash(source) == task.skeleton;
   const std::vector<std::string_view> lines = split_lines(source);
   std::optional<Todo> first;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const std::size_t comment = lines[i].find("//");
     const std::string_view code = trim(lines[i].substr(0, comment));
-    if (code.find(';') != std::string_view::npos && code != "return {};") return std::nullopt;
+    if (!has_given_code && code.contains(';') && code != "return {};") return std::nullopt;
     const std::size_t todo = lines[i].find("TODO", comment);
     if (first || todo == std::string_view::npos) continue;
     std::string text(lines[i].substr(todo));

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "course/course.hpp"
+
 namespace warplab {
 
 struct Todo {
@@ -12,7 +14,11 @@ struct Todo {
   std::string text;  // its first sentence
 };
 
-// The first TODO of a source with no statement but `return {};`.
-std::optional<Todo> todo_if_not_started(std::string_view source);
+// For the key `skeleton` in lab.toml. It is the same however an editor saves the text.
+std::string skeleton_hash(std::string_view source);
+
+// The first TODO of a source that is the task's declared skeleton, or has no statement but
+// `return {};`.
+std::optional<Todo> todo_if_not_started(const Task& task, std::string_view source);
 
 }  // namespace warplab

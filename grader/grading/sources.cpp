@@ -85,6 +85,9 @@ std::vector<InputFile> task_sources(const Selection& selection, const fs::path& 
 }
 
 std::vector<InputFile> interface_files(const Lab& lab) {
+  if (!fs::exists(lab.folder / lab.interface_name()))
+    throw std::runtime_error("the lab's interface is missing: " +
+                             (lab.folder / lab.interface_name()).string());
   return with_included_files(lab.folder.parent_path(), fs::path(lab.name) / lab.interface_name());
 }
 

@@ -2,12 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <ranges>
 
 #include "grading/checking.hpp"
+#include "grading/lab_checks.hpp"
 #include "grading/modules.hpp"
+#include "grading/skeleton.hpp"
 #include "grading/sources.hpp"
-#include "toolchain/installation.hpp"
 
 namespace warplab {
 namespace {
@@ -22,20 +23,28 @@ std::string skeleton_problem(const Selection& selection, const GradingOptions& o
                              const TaskResult& skeleton) {
   if (skeleton.status == Status::kPassed) return "the skeleton passes its checks";
   if (skeleton.status == Status::kFailed) {
-    return "a skeleton needs a TODO, and no statement but `return {};`";
+    const std::string& text = skeleton.sources.front().text;
+    if (!text.contains("TODO")) return "a skeleton needs a TODO";
+    return fmt::format(
+        "it has code in it. If students are meant to get this very text, add skeleton = \"{}\" "
+        "to the task at {}",
+        skeleton_hash(text), selection.lab->place(selection.task->line));
   }
   if (skeleton.status != Status::kNotStarted) return skeleton.explanation;
   const Compiler compiler(options.backend, options.cache);
-  const Built built = build_module(compiler, selection,
-                                   task_sources(selection, selection.lab->folder.parent_path()));
-  if (!built.messages.empty()) return "the skeleton compiles with warnings:\n" + built.messages;
+  const Built built =
+      build_module(compiler, selection, task_sources(selection, selection.lab->skeletons()));
+  // Given code has variables that only the answer will use.
+  if (!built.messages.empty() && selection.task->skeleton.empty())
+    return "the skeleton compiles with warnings:\n" + built.messages;
   // Grading stops at "not started", so the checks are run here to show that they can fail.
-  const Verdict verdict =
-      run_checks(installation().checks, {.task = selection.task->name,
-                                         .modules = {built.output},
-                                         .kernels = build_grader_kernels(compiler, *selection.lab),
-                                         .seed = options.seed,
-                                         .call_seconds = options.call_seconds});
+  const Verdict verdict = run_checks(
+      {.task = selection.task->name,
+       .cases = build_checks(*selection.lab, check_sources(*selection.lab), options.cache),
+       .modules = {built.output},
+       .kernels = build_grader_kernels(compiler, *selection.lab),
+       .seed = options.seed,
+       .call_seconds = options.call_seconds});
   return verdict.count(CaseOutcome::kFailed) > 0 ? "" : "the checks let the empty skeleton pass";
 }
 
@@ -62,11 +71,11 @@ std::vector<std::string> task_problems(const Selection& selection, const Grading
                        first_complaint(solution)));
   }
   if (!solution.speed) return problems;
-  for (const TierResult& tier : solution.speed->tiers) {
-    if (tier.seconds > 0) continue;
-    report("labs", "lab.toml",
-           fmt::format("{} has a tier for a workload '{}' that its checks do not time", task->name,
-                       tier.workload));
+  for (const auto& [tier, result] : std::views::zip(task->tiers, solution.speed->tiers)) {
+    if (result.seconds > 0) continue;
+    problems.push_back(fmt::format("{}: the checks of {} do not call time_trial{}",
+                                   lab->place(tier.line), task->name,
+                                   tier.workload.empty() ? "" : " for '" + tier.workload + "'"));
   }
   return problems;
 }

@@ -1,13 +1,12 @@
 // The checks program: reads a Job from stdin, runs the task's cases, and writes Verdicts to stdout.
-#include "harness/cases.hpp"
-
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
 
-#include "support/text.hpp"
+#include "harness/checks.hpp"
 
 namespace warplab {
 namespace {
@@ -133,13 +132,15 @@ void record_failure(Device& device, const CaseFailure& failure) {
   device.start_over();
 }
 
-void run_body(void (*body)(Device&), bool large) {
-  if (const std::string reason = reason_to_stop(large ? 1 : kMostFailedCases); !reason.empty()) {
+}  // namespace
+
+void run_case(void (*body)(Device&), bool is_large) {
+  if (const std::string reason = reason_to_stop(is_large ? 1 : kMostFailedCases); !reason.empty()) {
     present->if_skipped = CaseOutcome::kNotRun;
     GTEST_SKIP() << reason;
   }
   present->verdict.now_running = case_name();
-  if (large) send_verdict();
+  if (is_large) send_verdict();
   present->session.take_refused_bytes();
   present->topic = "wrong-output";
   Device device(present->session, present->verdict, case_seed());
@@ -153,6 +154,11 @@ void run_body(void (*body)(Device&), bool large) {
     }
   } catch (const CaseSkipped& skipped) {
     GTEST_SKIP() << skipped.what();
+  } catch (const std::logic_error& mistake) {
+    const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
+    present->verdict.machine_fault =
+        fmt::format("{}:{}: this case has a mistake: {}", test.file(), test.line(), mistake.what());
+    GTEST_SKIP() << mistake.what();
   } catch (const std::exception& fault) {
     present->verdict.machine_fault = fault.what();
     present->verdict.interrupted = dynamic_cast<const Interrupted*>(&fault) != nullptr;
@@ -160,15 +166,9 @@ void run_body(void (*body)(Device&), bool large) {
   }
 }
 
-}  // namespace
-
-void run_case(void (*body)(Device&)) { run_body(body, false); }
-void run_case_if_correct(void (*body)(Device&)) { run_body(body, true); }
-
 }  // namespace warplab
 
 int main(int argc, char** argv) {
-  using namespace warplab;
   testing::InitGoogleTest(&argc, argv);
   std::string request;
   for (const Descriptor input(0, "no input"); input.read_some(request);) {
@@ -177,6 +177,11 @@ int main(int argc, char** argv) {
           {::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "no output"}};
   ::dup2(STDERR_FILENO, STDOUT_FILENO);  // what a lab's checks print is no verdict
   present = &run;
+  if (::dlopen(run.session.job().cases.c_str(), RTLD_NOW) == nullptr) {
+    run.verdict.machine_fault = std::string("the lab's checks cannot be loaded: ") + ::dlerror();
+    send_verdict();
+    return 0;
+  }
 
   // Set here, so that GTEST_ variables in the environment cannot change a grade.
   GTEST_FLAG_SET(filter, run.session.job().task + "." + run.session.job().only);
@@ -192,7 +197,9 @@ int main(int argc, char** argv) {
   [[maybe_unused]] const int status = RUN_ALL_TESTS();  // the verdict says more
 
   if (run.verdict.cases.empty()) {
-    run.verdict.machine_fault = "the grader has no checks for " + run.session.job().task;
+    run.verdict.machine_fault =
+        fmt::format("the lab's checks have no case for {0}, such as CHECK_CASE({0}, small_sizes)",
+                    run.session.job().task);
   }
   run.verdict.now_running.clear();
   send_verdict();

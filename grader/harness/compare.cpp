@@ -3,24 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
+#include "harness/errors.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
 namespace {
 
-constexpr std::size_t kExamplesShown = 3;
-
-std::size_t position_of(const Observed& observed, std::size_t index) {
-  return observed.positions.empty() ? index : observed.positions[index];
-}
-
-std::string element_name(const Observed& observed, std::size_t position) {
-  if (observed.size == 1) return observed.name;
-  if (observed.columns == 0) return fmt::format("{}[{}]", observed.name, position);
-  return fmt::format("{}[row {}, column {}]", observed.name, position / observed.columns,
-                     position % observed.columns);
+std::string element_name(const std::string& name, std::size_t position, std::size_t columns) {
+  if (columns == 0) return fmt::format("{}[{}]", name, position);
+  return fmt::format("{}[row {}, column {}]", name, position / columns, position % columns);
 }
 
 std::string describe_tail(std::size_t size, std::size_t tail, std::string_view state) {
@@ -39,59 +31,69 @@ std::string describe_tail(std::size_t size, std::size_t tail, std::string_view s
   return fmt::format("only the last {} are {}", with_commas(tail), state);
 }
 
-// `wrong` indexes the observed values, ascending.
-std::string describe_pattern(const Observed& observed, const std::vector<std::size_t>& wrong,
-                             bool all_unwritten) {
-  const std::size_t seen = observed.values.size();
-  const std::string state = all_unwritten ? "never written" : "wrong";
-  if (!observed.summary.empty()) return observed.summary + state;
-  if (seen == 1) return observed.name + (all_unwritten ? " was never written" : " is wrong");
-  if (wrong.size() == seen) {
-    return all_unwritten ? observed.name + " was never written"
-                         : "every element of " + observed.name + " is wrong";
-  }
-  const bool is_tail = wrong.front() + wrong.size() == seen;
-  if (!observed.positions.empty()) {
-    if (is_tail && observed.positions[wrong.front()] >= std::size_t{1} << 31) {
+std::string describe_pattern(const Mismatches& wrong, const std::string& name, std::size_t size) {
+  const std::string state = wrong.has_written ? "wrong" : "never written";
+  if (size == 1) return name + (wrong.has_written ? " is wrong" : " was never written");
+  if (wrong.count == wrong.seen)
+    return wrong.has_written ? "every element of " + name + " is wrong"
+                             : name + " was never written";
+  const bool is_tail = wrong.right_at_first + wrong.count == wrong.seen;
+  if (wrong.seen != size) {
+    if (const std::size_t first = wrong.examples.front().position; is_tail && first >> 31 != 0) {
       return fmt::format("elements from about 2^{} on are {}: has a 32-bit value overflowed?",
-                         observed.positions[wrong.front()] >> 32 != 0 ? 32 : 31, state);
+                         first >> 32 != 0 ? 32 : 31, state);
     }
-    return fmt::format("{} of {} sampled elements are {}", with_commas(wrong.size()),
-                       with_commas(seen), state);
+    return fmt::format("{} of {} sampled elements are {}", with_commas(wrong.count),
+                       with_commas(wrong.seen), state);
   }
-  if (all_unwritten && std::abs(1.0 * wrong.size() / seen - 0.5) < 0.02) {
+  if (!wrong.has_written && std::abs(1.0 * wrong.count / size - 0.5) < 0.02)
     return "half the output was never written";
-  }
-  if (is_tail) return describe_tail(seen, wrong.size(), state);
-  return fmt::format("{} of {} elements are {}", with_commas(wrong.size()), with_commas(seen),
+  if (is_tail) return describe_tail(size, wrong.count, state);
+  return fmt::format("{} of {} elements are {}", with_commas(wrong.count), with_commas(size),
                      state);
 }
 
 }  // namespace
 
-void expect_observed(const Observed& observed, const Reference& reference) {
-  std::vector<std::size_t> wrong;
-  for (std::size_t i = 0; i < observed.values.size(); ++i) {
-    if (!reference(position_of(observed, i)).allows(observed.values[i])) wrong.push_back(i);
-  }
-  if (wrong.empty()) return;
+std::string real_text(double value, bool is_float) {
+  return is_float ? fmt::format("{:.9g}", value) : fmt::format("{}", value);
+}
 
-  const bool all_unwritten =
-      std::all_of(wrong.begin(), wrong.end(), [&](std::size_t i) { return observed.unwritten[i]; });
-  std::string message = describe_pattern(observed, wrong, all_unwritten);
+std::string bytes_text(std::string_view bytes) {
+  std::string text = "the bytes";
+  for (std::size_t i = 0; i < bytes.size(); ++i)
+    text += fmt::format("{}{:02x}", i % 4 == 0 ? " " : "", static_cast<std::uint8_t>(bytes[i]));
+  return text;
+}
+
+bool Mismatches::is_poison(std::string_view element, std::size_t position) {
+  std::size_t at = position * element.size();
+  return std::ranges::all_of(
+      element, [&](char byte) { return byte == pattern_value<char>(Pattern::kPoisoned, 0, at++); });
+}
+
+void Mismatches::append(const Mismatches& later) {
+  if (count == 0) right_at_first = seen + later.right_at_first;
+  seen += later.seen;
+  count += later.count;
+  has_written |= later.has_written;
+  if (examples.size() < kExamples) examples.append_range(later.examples);
+}
+
+void Mismatches::expect_none(const std::string& name, std::size_t size, std::size_t columns) const {
+  if (count == 0) return;
+  std::string message = describe_pattern(*this, name, size);
   bool saw_nan = false;
-  for (std::size_t shown = 0; shown < std::min(wrong.size(), kExamplesShown); ++shown) {
-    const std::size_t i = wrong[shown];
-    const std::size_t position = position_of(observed, i);
-    saw_nan |= !observed.unwritten[i] && std::isnan(observed.values[i]);
-    message +=
-        fmt::format("\n{}: expected {:.9g}, got {}", element_name(observed, position),
-                    reference(position).value,
-                    observed.unwritten[i] ? "nothing" : fmt::format("{:.9g}", observed.values[i]));
+  for (const auto& [position, expected, got] :
+       std::span(examples).first(std::min(examples.size(), kExamples))) {
+    saw_nan |= got.ends_with("nan");
+    message += fmt::format("\n{}: expected {}, got {}",
+                           size == 1 ? name : element_name(name, position, columns), expected,
+                           got.empty() ? "nothing" : got);
   }
   if (saw_nan)
     message += "\nNaN lies in unset outputs and around each input: was one of them read?";
-  throw CaseFailure(all_unwritten ? Topic("unwritten") : Topic("wrong-output"), message);
+  throw CaseFailure(has_written ? Topic("wrong-output") : Topic("unwritten"), message);
 }
 
 }  // namespace warplab

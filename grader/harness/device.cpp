@@ -12,7 +12,7 @@ namespace {
 // A whole block of 1,024 threads can run past the end and still land in the guard.
 constexpr std::size_t kGuardBytes = 4096;
 // Smaller buffers stay real memory, in which the emulator finds races too.
-constexpr std::size_t kFewestElementsOfStandIn = std::size_t{1} << 20;
+constexpr std::size_t kFewestBytesOfStandIn = std::size_t{4} << 20;
 
 std::string repeated(std::uint32_t word, std::size_t bytes) {
   const std::vector<std::uint32_t> words(bytes / sizeof word + 1, word);
@@ -31,7 +31,11 @@ void Device::begin(std::string scenario) {
   stop_at_findings();
   if (session_.has_sampled()) start_over();
   guarded_.clear();
-  unfilled_.clear();
+  generated_.clear();
+  covered_.clear();
+  next_shifts.clear();
+  gathered_ = {};
+  is_fresh_ = true;
   stand_ins_.clear();
   on_host_.clear();
   scrutiny = Scrutiny::kEveryElement;
@@ -47,49 +51,107 @@ void Device::start_over() {
   guarded_.clear();
 }
 
-Address Device::allocate(const BufferName& label, std::size_t bytes, Role role,
+Address Device::allocate(const char* name, const BufferName& label, std::size_t bytes, Role role,
                          std::string_view contents, Placement placement) {
+  const bool may_be_large = role == Role::kGenerated || role == Role::kOutput;
+  if (may_be_large && !next_shifts.empty()) {
+    placement.shift = next_shifts.front();
+    next_shifts.pop_front();
+  }
   const std::size_t front_bytes = kGuardBytes + placement.shift * label.element_size;
   const Operation operation = placement.host ? Operation::kAllocateHost : Operation::kAllocate;
   const Address start =
       session_.request({.operation = operation, .bytes = front_bytes + bytes + kGuardBytes})
           .reply.address;
-  if (role != Role::kBare) {
+  const Buffer<std::byte> buffer{start + front_bytes, bytes, name};
+  const bool is_guarded = role != Role::kBare && (bytes < kFewestBytesOfStandIn ||
+                                                  !(may_be_large || role == Role::kScratch));
+  if (is_guarded) {
     std::string image = repeated(kGuard, front_bytes);
-    image += role == Role::kOutput ? repeated(kPoison, bytes) : contents;
+    image += role == Role::kInput || role == Role::kUpdated ? contents : repeated(kPoison, bytes);
     image += repeated(kGuard, kGuardBytes);
     write_bytes(start, image);
-    guarded_.push_back({from_name(label.name), role, start, front_bytes, bytes, label.element_size,
-                        std::move(image)});
+    guarded_.push_back(
+        {name, role, start, front_bytes, bytes, label.element_size, std::move(image)});
   }
-  const Address address = start + front_bytes;
-  if (placement.host) on_host_.insert(address);
-  if (role == Role::kBare) unfilled_.insert(address);
-  if (session_.job().emulated) {
-    session_.request({Operation::kName, address, bytes}, bytes_of(label));
-    if (role == Role::kOutput) session_.request({Operation::kMarkUnset, address, bytes});
+  if (placement.host) on_host_.insert(buffer.address);
+  if (session_.job().emulated)
+    session_.request({Operation::kName, buffer.address, bytes}, bytes_of(label));
+  if (is_guarded) {
+    make_unset(guarded_.back());
+  } else if (role == Role::kOutput) {
+    fill(buffer, bytes % 4 == 0 && buffer.address % 4 == 0 ? Filling::of<int>(Pattern::kPoisoned)
+                                                           : Filling::of<char>(Pattern::kPoisoned));
   }
-  return address;
+  if (role == Role::kGenerated ||
+      (role == Role::kOutput && bytes > kMostElementsOfASummary * label.element_size))
+    covered_.push_back(buffer);
+  return buffer.address;
 }
 
-void Device::fill(const Buffer<float>& buffer, const Filling& filling) {
-  unfilled_.erase(buffer.address);
-  if (on_host_.contains(buffer.address)) {
-    session_.request({Operation::kFillHost, buffer.address, buffer.size * sizeof(float)},
-                     bytes_of(filling));
-    return;
-  }
-  if (session_.job().emulated && buffer.size >= kFewestElementsOfStandIn) {
+void Device::make_unset(const Guarded& buffer) {
+  if (buffer.role != Role::kOutput && buffer.role != Role::kScratch) return;
+  const Address address = buffer.start + buffer.front_bytes;
+  if (!is_fresh_) write_bytes(address, repeated(kPoison, buffer.bytes));
+  if (session_.job().emulated) session_.request({Operation::kMarkUnset, address, buffer.bytes});
+}
+
+std::shared_ptr<const Filling> Device::generate(const Buffer<std::byte>& buffer,
+                                                const Filling& filling) {
+  refill(generated_.emplace_back(buffer, std::make_shared<Filling>(filling),
+                                 buffer.size < kFewestBytesOfStandIn));
+  return generated_.back().filling;
+}
+
+void Device::refill(const GeneratedInput& input) {
+  input.filling->seed = random_.bits();
+  if (!input.is_guarded) return fill(input.buffer, *input.filling);
+  std::string bytes(input.buffer.size, '\0');
+  fill_numbers(bytes.data(), bytes.size(), *input.filling);
+  write_bytes(input.buffer.address, bytes);
+}
+
+void Device::refresh() {
+  if (is_fresh_) return;
+  for (const GeneratedInput& input : generated_) refill(input);
+  for (const Guarded& buffer : guarded_) make_unset(buffer);
+  is_fresh_ = true;
+}
+
+void Device::fill(const Buffer<std::byte>& buffer, const Filling& filling) {
+  if (is_on_host(buffer)) {
+    session_.request({Operation::kFillHost, buffer.address, buffer.size}, bytes_of(filling));
+  } else if (session_.job().emulated) {
     session_.request({Operation::kStandIn, buffer.address}, bytes_of(filling));
     stand_ins_.insert(buffer.address);
-    return;
+  } else {
+    const Entry<void(void*, std::uint64_t, Filling)> probe("probe_fill");
+    run_own(
+        probe.launch(covering(buffer.size / filling.number_bytes), buffer, buffer.size, filling));
   }
-  const Entry<void(float*, std::uint64_t, std::uint32_t, std::uint64_t)> probe("probe_fill");
-  run(probe.launch(covering(buffer.size), buffer, buffer.size,
-                   static_cast<std::uint32_t>(filling.pattern), filling.seed));
 }
 
-std::optional<emulator::StandIn::State> Device::ask_stand_in(const Buffer<float>& buffer) {
+std::string Device::gather(const Buffer<std::byte>& buffer, std::size_t element_bytes,
+                           const std::vector<std::uint64_t>& positions) {
+  const std::size_t start = bytes_of(positions).size();
+  const std::size_t bytes = positions.size() * element_bytes;
+  if (gathered_.size < start + bytes) gathered_ = bare<std::byte>("samples", start + bytes);
+  write_bytes(gathered_.address, bytes_of(positions));
+  const Entry<void(void*, void*, void*, std::uint64_t, std::uint64_t)> probe("probe_gather");
+  run_own(probe.launch(covering(positions.size()), buffer, gathered_,
+                       Buffer<std::byte>{gathered_.address + start}, positions.size(),
+                       element_bytes));
+  return read_bytes({gathered_.address + start, bytes});
+}
+
+void Device::run_own(const Step& launch) {
+  stop_at_findings();
+  const Activity activity = session_.run({launch}, {});
+  session_.take_trace();
+  if (activity.cuda_error != 0) throw CaseFailure("cuda-error", from_name(activity.message));
+}
+
+std::optional<emulator::StandIn::State> Device::ask_stand_in(const Buffer<std::byte>& buffer) {
   if (!stand_ins_.contains(buffer.address)) return std::nullopt;
   return value_from<emulator::StandIn::State>(
       session_.request({Operation::kAskStandIn, buffer.address}).payload);
@@ -103,7 +165,6 @@ std::string Device::read_bytes(const Region& region) {
 
 void Device::write_bytes(Address address, std::string_view bytes) {
   session_.request({Operation::kWrite, address}, bytes);
-  unfilled_.erase(address);
   for (Guarded& buffer : guarded_) {
     const Address offset = address - buffer.start;
     if (offset < buffer.image.size()) buffer.image.replace(offset, bytes.size(), bytes);
@@ -136,6 +197,7 @@ void Device::stop_at_findings() {
 
 Activity Device::try_run(const Steps& steps, const RunSettings& settings) {
   stop_at_findings();
+  is_fresh_ = false;
   trace_ = {};
   printed_.clear();
   const Activity activity = session_.run(steps, settings);
@@ -191,10 +253,10 @@ void Device::inspect(const Guarded& buffer) {
     if (buffer.image.compare(from, to - from, now) == 0) return to;
     return from + (std::mismatch(now.begin(), now.end(), &buffer.image[from]).first - now.begin());
   };
-  std::size_t changed = first_change(0, buffer.role == Role::kInput ? end : buffer.front_bytes);
-  if (changed == (buffer.role == Role::kInput ? end : buffer.front_bytes)) {
-    changed = first_change(end, buffer.image.size());
-  }
+  const bool is_input = buffer.role == Role::kInput || buffer.role == Role::kGenerated;
+  const std::size_t kept = is_input ? end : buffer.front_bytes;
+  std::size_t changed = first_change(0, kept);
+  if (changed == kept) changed = first_change(end, buffer.image.size());
   if (changed == buffer.image.size()) return;
   if (changed < buffer.front_bytes) {
     throw CaseFailure("out-of-bounds",

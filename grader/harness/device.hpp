@@ -2,6 +2,7 @@
 // The same calls serve a card and the emulator.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <set>
 #include <string>
@@ -10,6 +11,7 @@
 
 #include "emulator/memory/stand_in.hpp"
 #include "harness/errors.hpp"
+#include "harness/generated.hpp"
 #include "harness/random.hpp"
 #include "harness/session.hpp"
 
@@ -17,6 +19,9 @@ namespace warplab {
 
 // Around every buffer. Like kPoison, it is NaN as a float and, twice over, as a double.
 inline constexpr std::uint32_t kGuard = 0xfffb6b6b;
+
+// An output of at most this many elements, such as a sum, may depend on every block of a launch.
+inline constexpr std::size_t kMostElementsOfASummary = 4096;
 
 // How much of a large output is looked at.
 enum class Scrutiny : std::uint8_t {
@@ -34,6 +39,8 @@ class Device {
  public:
   Device(Session& session, Verdict& verdict, std::uint64_t seed)
       : session_(session), verdict_(verdict), random_(seed) {}
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
 
   Random& random() { return random_; }
   Verdict& verdict() { return verdict_; }
@@ -53,9 +60,21 @@ class Device {
   Buffer<T> updated(const char* name, const std::vector<T>& values, Placement placement = {}) {
     return place<T>(name, values.size(), Role::kUpdated, bytes_of(values), placement);
   }
+  // These three may have any size. From 4 MiB on they have no guards, and on the emulator the first
+  // two take no memory.
+  template <class T, class Number = T>
+  Generated<T, Number> generated(const char* name, std::size_t count,
+                                 Pattern pattern = Pattern::kUniform, Placement placement = {}) {
+    const Buffer<T> buffer = place<T>(name, count, Role::kGenerated, {}, placement);
+    return {buffer, generate(buffer.template as<std::byte>(), Filling::of<Number>(pattern))};
+  }
   template <class T>
   Buffer<T> output(const char* name, std::size_t count, Placement placement = {}) {
     return place<T>(name, count, Role::kOutput, {}, placement);
+  }
+  // Working memory, whose contents are unset before each call.
+  Buffer<std::byte> scratch(const char* name, std::size_t bytes) {
+    return place<char>(name, bytes, Role::kScratch, {}, {}).as<std::byte>();
   }
   // Has no contents and no guards, so it costs nothing at any size.
   template <class T>
@@ -63,11 +82,24 @@ class Device {
     return place<T>(name, count, Role::kBare, {}, placement);
   }
 
-  // Gives a bare buffer its contents, in the worker. On the emulator a large one gets a StandIn.
-  void fill(const Buffer<float>& buffer, const Filling& filling);
-  bool is_unfilled(const Buffer<float>& buffer) const { return unfilled_.contains(buffer.address); }
+  struct GeneratedInput {
+    Buffer<std::byte> buffer;
+    std::shared_ptr<Filling> filling;
+    bool is_guarded;
+  };
+  const std::vector<GeneratedInput>& generated_inputs() const { return generated_; }
+  // What any right answer touches from end to end: those, and the outputs that are no summaries.
+  const std::vector<Buffer<std::byte>>& covered() const { return covered_; }
+  bool is_on_host(const Buffer<std::byte>& buffer) const {
+    return on_host_.contains(buffer.address);
+  }
+  // If a call has run since they were made: gives the generated inputs new values, and makes
+  // scratch and the outputs with guards unset again.
+  void refresh();
   // Nothing for a buffer that has no StandIn.
-  std::optional<emulator::StandIn::State> ask_stand_in(const Buffer<float>& buffer);
+  std::optional<emulator::StandIn::State> ask_stand_in(const Buffer<std::byte>& buffer);
+  std::string gather(const Buffer<std::byte>& buffer, std::size_t element_bytes,
+                     const std::vector<std::uint64_t>& positions);
 
   template <class T>
   std::vector<T> read(const Buffer<T>& buffer) {
@@ -109,10 +141,12 @@ class Device {
   // A fresh worker, without the findings of the old one.
   void start_over();
 
-  Scrutiny scrutiny = Scrutiny::kEveryElement;  // until the next `begin`
+  // Until the next `begin`.
+  Scrutiny scrutiny = Scrutiny::kEveryElement;
+  std::deque<std::size_t> next_shifts;  // for the generated inputs and the outputs to come
 
  private:
-  enum class Role : std::uint8_t { kInput, kUpdated, kOutput, kBare };
+  enum class Role : std::uint8_t { kInput, kGenerated, kUpdated, kOutput, kScratch, kBare };
 
   struct Guarded {
     std::string name;
@@ -128,10 +162,16 @@ class Device {
   Buffer<T> place(const char* name, std::size_t count, Role role, std::string_view contents,
                   Placement placement) {
     const BufferName label{to_name(name), to_name(demangle(typeid(T).name())), sizeof(T)};
-    return {allocate(label, count * sizeof(T), role, contents, placement), count, name};
+    return {allocate(name, label, count * sizeof(T), role, contents, placement), count, name};
   }
-  Address allocate(const BufferName& label, std::size_t bytes, Role role, std::string_view contents,
-                   Placement placement);
+  Address allocate(const char* name, const BufferName& label, std::size_t bytes, Role role,
+                   std::string_view contents, Placement placement);
+  std::shared_ptr<const Filling> generate(const Buffer<std::byte>& buffer, const Filling& filling);
+  void refill(const GeneratedInput& input);
+  void fill(const Buffer<std::byte>& buffer, const Filling& filling);
+  void make_unset(const Guarded& buffer);
+  // Leaves the trace and the text of the task's last run as they are.
+  void run_own(const Step& launch);
   void inspect(const Guarded& buffer);
 
   Session& session_;
@@ -139,7 +179,10 @@ class Device {
   Random random_;
   std::string scenario_;
   std::vector<Guarded> guarded_;
-  std::set<Address> unfilled_;
+  std::vector<GeneratedInput> generated_;
+  std::vector<Buffer<std::byte>> covered_;
+  Buffer<std::byte> gathered_;
+  bool is_fresh_ = true;
   std::set<Address> stand_ins_;
   std::set<Address> on_host_;
   bool in_doubt_ = false;

@@ -28,7 +28,7 @@ Trace with_host_code(Device& device, const Trial& trial) {
     const Activity activity = device.run(trial.submission, {.clock = Clock::kHost});
     seconds.values.push_back(activity.seconds);
     trace = device.trace();
-    trial.verify(activity);
+    trial.verify(device, activity);
   }
   if (is_slowed) return trace;                            // by the checks, so its time says nothing
   const double least = std::ranges::min(seconds.values);  // a busy machine only adds
@@ -42,7 +42,7 @@ Trace with_the_card_alone(Device& device, const Trial& trial, std::uint64_t work
   const Activity activity =
       device.run(trial.submission, {.clock = Clock::kDevice, .work_limit = work_limit});
   Trace trace = device.trace();
-  trial.verify(activity);
+  trial.verify(device, activity);
   return trace;
 }
 

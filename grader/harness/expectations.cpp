@@ -3,13 +3,21 @@
 #include <fmt/core.h>
 
 #include "support/text.hpp"
+#include "trace/fields.hpp"
 
 namespace warplab {
 
 std::string size_scenario(std::size_t n) { return "n = " + with_commas(n); }
 
-std::string floats_scenario(std::size_t n, Placement placement) {
-  return with_commas(n) + (placement.shift > 0 ? " floats, only float-aligned" : " floats");
+void require_technique(bool holds, const std::string& what_is_wrong) {
+  if (!holds) throw CaseFailure("technique", what_is_wrong);
+}
+
+std::optional<Counts> counts_in(const Trace& trace) {
+  if (trace.kernels.empty()) return std::nullopt;
+  Counts counts;
+  for (const KernelRun& kernel : trace.kernels) accumulate(counts, kernel.counts);
+  return counts;
 }
 
 void expect_done_on_device(const Activity& activity, std::size_t input_bytes) {

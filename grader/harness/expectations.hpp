@@ -21,8 +21,11 @@ inline constexpr std::size_t kSizePast32Bits = (std::size_t{1} << 32) + (1 << 28
 // "n = 50,000"
 std::string size_scenario(std::size_t n);
 
-// "50,000 floats", and whether they are only float-aligned.
-std::string floats_scenario(std::size_t n, Placement placement);
+// Fails unless it holds. All of the task's points are then lost.
+void require_technique(bool holds, const std::string& what_is_wrong);
+
+// Over all launches. Nothing on a card, which keeps no counts: the emulator has judged them.
+std::optional<Counts> counts_in(const Trace& trace);
 
 // Fails a call that launched nothing, or that took more than a few partial results to the host.
 void expect_done_on_device(const Activity& activity, std::size_t input_bytes);

@@ -5,8 +5,8 @@
 namespace warplab {
 
 WARPLAB_JSON(Command, arguments, environment, directory)
-WARPLAB_JSON(Job, task, only, worker, modules, later_parts, emulated, checks_host_code, confined,
-             seed, call_seconds, threads)
+WARPLAB_JSON(Job, task, cases, only, worker, modules, later_parts, emulated, checks_host_code,
+             confined, seed, call_seconds, threads)
 WARPLAB_JSON(CaseResult, name, part, outcome, reason)
 WARPLAB_JSON(Verdict, cases, now_running, to_time_again, failures, findings, unsupported,
              typical_call, timings, chart, pointers, notes, review, machine_fault, interrupted)

@@ -12,6 +12,7 @@ namespace warplab {
 
 struct Job {
   std::string task;
+  std::string cases;                 // the library that has them
   std::string only = "*";            // a GoogleTest pattern for the names of the cases to run
   Command worker;                    // complete, with its sandbox
   std::vector<std::string> modules;  // the task's; a benchmark adds its peers

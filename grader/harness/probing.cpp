@@ -16,13 +16,14 @@ constexpr double kLeastShareReached = 0.97;
 constexpr std::uint64_t kMostWorkingMemory = std::uint64_t{2} << 30;
 constexpr std::uint64_t kMostWorkOfInstruction = 16;
 
-bool seems_to_cover(const Trace& trace, const Usage& usage, const Trial& trial) {
+bool seems_to_cover(const Device& device, const Usage& usage) {
+  const Trace& trace = device.trace();
   double needed = 0;
-  for (const Buffer<float>& buffer : trial.covered) needed += buffer.size * sizeof(float);
+  for (const Buffer<std::byte>& buffer : device.covered()) needed += buffer.size;
   double moved = usage.device_bytes;
   for (const KernelRun& kernel : trace.kernels) moved += kernel.moved_bytes;
-  const auto is_reached = [&](const Buffer<float>& buffer) {
-    const double near_end = kLeastShareReached * buffer.size * sizeof(float);
+  const auto is_reached = [&](const Buffer<std::byte>& buffer) {
+    const double near_end = kLeastShareReached * buffer.size;
     for (const KernelRun& kernel : trace.kernels) {
       for (const Reach& reach : kernel.reach) {
         if (reach.buffer == buffer.name && reach.offset >= near_end) return true;
@@ -31,11 +32,11 @@ bool seems_to_cover(const Trace& trace, const Usage& usage, const Trial& trial) 
     return usage.device_bytes >= 2 * near_end;  // a copy may have taken a kernel's place
   };
   return usage.launches > 0 && moved >= kLeastShareMoved * needed &&
-         std::all_of(trial.covered.begin(), trial.covered.end(), is_reached);
+         std::ranges::all_of(device.covered(), is_reached);
 }
 
-bool has_read_a_lost_word(Device& device, const Trial& trial) {
-  return std::any_of(trial.covered.begin(), trial.covered.end(), [&](const Buffer<float>& buffer) {
+bool has_read_a_lost_word(Device& device) {
+  return std::ranges::any_of(device.covered(), [&](const Buffer<std::byte>& buffer) {
     const auto state = device.ask_stand_in(buffer);
     return state && state->read_a_lost_word;
   });
@@ -43,11 +44,11 @@ bool has_read_a_lost_word(Device& device, const Trial& trial) {
 
 bool values_seem_right(Device& device, const Trial& trial, const Activity& activity) {
   // Such code computes from what the blocks outside the sample should have written.
-  if (activity.usage.allocated_bytes > kMostWorkingMemory || has_read_a_lost_word(device, trial))
+  if (activity.usage.allocated_bytes > kMostWorkingMemory || has_read_a_lost_word(device))
     return true;
   device.scrutiny = Scrutiny::kWhatWasWritten;
   try {
-    trial.verify(activity);
+    trial.verify(device, activity);
     return true;
   } catch (const CaseFailure&) {
     return false;
@@ -71,7 +72,7 @@ bool passes_probe(Device& device, std::size_t size, const TrialMaker& make) {
         {.sample_work = work, .work_limit = kLongestSampledBlock, .finds_overflow = true});
     if (!activity) break;
     working_memory = activity->usage.allocated_bytes;
-    if (!seems_to_cover(device.trace(), activity->usage, trial)) continue;
+    if (!seems_to_cover(device, activity->usage)) continue;
     if (values_seem_right(device, trial, *activity)) return true;
     break;
   }
@@ -103,10 +104,10 @@ void emulate_at_scale(Device& device, std::size_t size, const TrialMaker& make) 
   const Trial trial = set_up_trial(device, size, make);
   trial.refresh();
   const Activity activity = device.run(trial.submission, {.work_limit = work_limit});
-  if (has_read_a_lost_word(device, trial)) give_up(device, "reads back what it wrote");
+  if (has_read_a_lost_word(device)) give_up(device, "reads back what it wrote");
   if (size > UINT32_MAX)
     device.describe(device.scenario() + ", which no int or unsigned can count");
-  trial.verify(activity);
+  trial.verify(device, activity);
 }
 
 }  // namespace warplab

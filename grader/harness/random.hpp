@@ -22,7 +22,7 @@ class Random {
   std::vector<T> values(std::size_t count, Pattern pattern = Pattern::kUniform) {
     const std::uint64_t seed = bits();
     std::vector<T> drawn(count);
-    for (std::size_t i = 0; i < count; ++i) drawn[i] = pattern_value(pattern, seed, i);
+    for (std::size_t i = 0; i < count; ++i) drawn[i] = pattern_value<T>(pattern, seed, i);
     return drawn;
   }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "harness/estimating.hpp"
+#include "harness/expectations.hpp"
 #include "harness/measuring.hpp"
 #include "harness/probing.hpp"
 
@@ -15,12 +16,30 @@ constexpr double kLeastShareOfLimitTime = 0.5;
 }  // namespace
 
 Trial set_up_trial(Device& device, std::size_t size, const TrialMaker& make) {
-  device.begin("");
+  device.begin(size_scenario(size));
   Trial trial = make(device, size);
+  if (trial.description.empty()) trial.description = size_scenario(size);
   device.describe(trial.description);
-  for (const Buffer<float>& buffer : trial.covered) {
-    if (device.is_unfilled(buffer)) device.fill(buffer, {Pattern::kPoisoned});
-  }
+  if (!trial.verify) throw std::logic_error("the trial has no `verify`");
+  if (!trial.baseline)
+    trial.baseline = [] -> Steps { throw std::logic_error("a timed trial needs a `baseline`"); };
+  std::size_t bytes = 0;
+  for (const Buffer<std::byte>& buffer : device.covered()) bytes += buffer.size;
+  if (!trial.limit) trial.limit = [&device, bytes] { return copy_limit(device, bytes); };
+  trial.refresh = [&device, own = trial.refresh] {
+    device.refresh();
+    own();
+  };
+  trial.verify = [own = trial.verify](Device& on, const Activity& activity) {
+    own(on, activity);
+    expect_inputs_unchanged(on);
+    std::size_t on_the_card = 0;
+    for (const Device::GeneratedInput& input : on.generated_inputs()) {
+      if (on.is_on_host(input.buffer)) return;
+      on_the_card += input.buffer.size;
+    }
+    expect_done_on_device(activity, on_the_card);
+  };
   return trial;
 }
 
@@ -28,8 +47,28 @@ Activity run_verified(Device& device, const Trial& trial, const Step& call,
                       const RunSettings& settings) {
   trial.refresh();
   const Activity activity = device.run(call, settings);
-  trial.verify(activity);
+  trial.verify(device, activity);
   return activity;
+}
+
+TrialMaker shifted(TrialMaker make, std::vector<std::size_t> shifts) {
+  return [make = std::move(make), shifts = std::move(shifts)](Device& device, std::size_t size) {
+    device.next_shifts.assign_range(shifts);
+    Trial trial = make(device, size);
+    if (trial.description.empty()) trial.description = size_scenario(size);
+    trial.description += ", pointers that are aligned only for one element";
+    return trial;
+  };
+}
+
+void check_sizes(Device& device, std::span<const std::size_t> sizes, const TrialMaker& make) {
+  for (const std::size_t size : sizes) check_size(device, size, make);
+}
+
+void check_unaligned(Device& device, std::size_t size, const TrialMaker& make) {
+  for (const auto& shifts : std::vector<std::vector<std::size_t>>{
+           {1, 1, 1, 1}, {1}, {0, 2}, {0, 0, 3}, {0, 0, 0, 1}, {3, 2, 1, 2}})
+    check_size(device, size, shifted(make, shifts));
 }
 
 void time_trial(Device& device, const std::string& name, std::size_t size, const TrialMaker& make) {
@@ -46,7 +85,12 @@ void time_trial(Device& device, const std::string& name, std::size_t size, const
   verdict.notes.push_back(verdict.review + ", so it earns no speed points");
 }
 
-void check_at_scale(Device& device, std::size_t size, const TrialMaker& make) {
+void check_size(Device& device, std::size_t size, const TrialMaker& make) {
+  if (!needs_rehearsal(size)) {
+    const Trial trial = set_up_trial(device, size, make);
+    run_verified(device, trial, trial.submission, {});
+    return;
+  }
   if (device.session().job().emulated) return emulate_at_scale(device, size, make);
   try {
     run_at_scale(device, size, make);

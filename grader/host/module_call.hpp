@@ -9,13 +9,22 @@ namespace warplab::host {
 
 using Name = std::array<char, 160>;
 
-struct ModuleCall {
-  static constexpr std::size_t kMostArguments = 6;
+// A call's arguments as the processor passes them. On x86-64 and AArch64 up to eight values travel
+// in the registers for floating point, and all else in the other registers and then on the stack.
+// So one signature serves every function.
+struct PassedArguments {
+  static constexpr std::size_t kReals = 8;
+  static constexpr std::size_t kWords = 32;
 
-  std::uint8_t module = 0;    // in order of loading
-  std::uint8_t floating = 0;  // bit i: argument i is a float or a double
-  Name name{};                // mangled
-  std::array<std::uint64_t, kMostArguments> arguments{};
+  std::array<double, kReals> reals{};
+  std::array<std::uint64_t, kWords> words{};
+};
+
+struct ModuleCall {
+  std::uint8_t module = 0;  // in order of loading
+  bool returns_real = false;
+  Name name{};  // mangled
+  PassedArguments arguments;
 };
 
 struct CallOutcome {

@@ -10,7 +10,7 @@ shift 2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 umask 022
-"$1" handout "$work/repository" >/dev/null
+"$1" handout "$work/repository" --course "$MESON_SOURCE_ROOT" >/dev/null
 
 # Made anew, so that a lab that has been removed does not linger.
 rm -rf "$home/repository"
@@ -20,6 +20,10 @@ for program in "$@"; do
   install -D "$program" "$home/$(realpath --relative-to="$MESON_BUILD_ROOT/grader" "$program")"
 done
 ln -sfr "$home/cli/warplab" "$bin/warplab"
+
+# For `calibrate`. It gives no answer away, but students have no use for it.
+[[ ! -e $MESON_SOURCE_ROOT/grader/estimate/calibration ]] ||
+  cp -R "$MESON_SOURCE_ROOT/grader/estimate/calibration" "$home/repository/grader/estimate/"
 
 # What its own handouts are topped with.
 [[ ! -e $MESON_SOURCE_ROOT/grader/handout ]] ||

@@ -4,40 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
-#include <set>
 #include <stdexcept>
 
+#include "support/includes.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
 namespace {
-
-// Appends a digest of `file`, and of every local file that it may include, whatever #if says.
-void add_digests(const fs::path& file, const std::vector<fs::path>& roots, std::set<fs::path>& seen,
-                 std::string& digests) {
-  std::error_code unusable;
-  if (!fs::is_regular_file(file, unusable) || !seen.insert(fs::canonical(file)).second) return;
-  const std::string text = read_file(file);
-  digests += fmt::format("// {}\n", sha256(text));
-  for (const std::string_view line : split_lines(text)) {
-    const std::size_t hash = line.find('#');
-    if (hash == std::string_view::npos) continue;
-    const std::string_view directive = trim(line.substr(hash + 1));
-    if (!directive.starts_with("include")) continue;
-    const std::size_t open = directive.find_first_of("\"<");
-    if (open == std::string_view::npos) {
-      // A macro names the file, so no earlier build can be trusted.
-      digests +=
-          fmt::format("// {}\n", std::chrono::system_clock::now().time_since_epoch().count());
-      continue;
-    }
-    const std::string_view rest = directive.substr(open + 1);
-    const fs::path name = rest.substr(0, rest.find_first_of("\">"));
-    add_digests(file.parent_path() / name, roots, seen, digests);
-    for (const fs::path& root : roots) add_digests(root / name, roots, seen, digests);
-  }
-}
 
 // One line of a file of arguments for g++.
 std::string quoted_argument(const std::string& argument) {
@@ -80,9 +53,8 @@ Build compile_in_place(const fs::path& file, const CompileOptions& options, Lang
   }
   for (const std::string& definition : options.definitions)
     arguments += quoted_argument("-D" + definition);
-  std::string includer = fmt::format("#include \"{}\"\n", source.string());
-  std::set<fs::path> seen;
-  add_digests(source, roots, seen, includer);
+  const std::string includer =
+      fmt::format("#include \"{}\"\n// {}\n", source.string(), digest_with_includes(source, roots));
   // Relocatable objects are told apart by their files' names.
   const std::string name = fmt::format("program_{}{}", sha256(source.string()).substr(0, 8),
                                        language != Language::kHost ? ".cu"

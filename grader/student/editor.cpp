@@ -9,9 +9,9 @@ namespace {
 
 constexpr const char* kOurMark = "-DWARPLAB_EDITOR";
 
-std::vector<std::string> clang_arguments(const Workspace& workspace, const Lab& lab) {
+std::vector<std::string> clang_arguments(const Lab& lab) {
   const Installation& tools = installation();
-  const fs::path shims = workspace.course.root / "grader/editor";
+  const fs::path shims = tools.course_root / "grader/editor";
   return {"clang++", "-xcuda", "-std=c++20", kOurMark, "--cuda-host-only", "--cuda-gpu-arch=sm_80",
           "--cuda-path=" + tools.nvcc.parent_path().parent_path().string(), "-nocudalib",
           "-Wno-unknown-cuda-version", "-Xclang", "-fcuda-allow-variadic-functions",
@@ -30,7 +30,7 @@ void write_compile_commands(const Workspace& workspace) {
   for (const Lab& lab : workspace.course.labs) {
     for (const Task& task : lab.tasks) {
       const std::string file = workspace.file_of({&lab, &task});
-      std::vector<std::string> arguments = clang_arguments(workspace, lab);
+      std::vector<std::string> arguments = clang_arguments(lab);
       arguments.insert(arguments.end(), {"-c", file});
       commands.push_back(
           {{"directory", workspace.root.string()}, {"file", file}, {"arguments", arguments}});

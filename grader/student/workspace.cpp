@@ -41,7 +41,7 @@ std::optional<std::string> Workspace::skeleton(const Selection& selection) const
   const fs::path name = fs::path(selection.lab->name) / selection.task->file_name();
   if (const fs::path copy = root / "grader/skeletons" / name; fs::exists(copy))
     return read_file(copy);
-  if (root != course.root) return read_file(course.root / "labs" / name);
+  if (root != selection.lab->course_root()) return read_file(selection.lab->skeletons() / name);
   if (auto committed = skeleton_from_history(root, name)) return committed;
   const fs::path kept = kept_skeleton(*this, selection);
   return fs::exists(kept) ? std::optional(read_file(kept)) : std::nullopt;
@@ -91,7 +91,7 @@ std::optional<TaskResult> Workspace::current_result(const Selection& selection) 
 
 bool Workspace::is_untouched(const Selection& selection) const {
   return fs::is_regular_file(file_of(selection)) &&
-         todo_if_not_started(read_file(file_of(selection))).has_value();
+         todo_if_not_started(*selection.task, read_file(file_of(selection))).has_value();
 }
 
 Selection Workspace::next_task(const std::vector<Selection>& among) const {

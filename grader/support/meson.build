@@ -1,5 +1,5 @@
 support_library = static_library('support',
-  'descriptor.cpp', 'files.cpp', 'interrupt.cpp', 'parallel.cpp', 'process.cpp', 'source_tokens.cpp', 'text.cpp',
+  'descriptor.cpp', 'files.cpp', 'includes.cpp', 'interrupt.cpp', 'parallel.cpp', 'process.cpp', 'source_tokens.cpp', 'text.cpp',
   include_directories: grader_include,
   dependencies: fmt_dep,
   gnu_symbol_visibility: 'hidden',

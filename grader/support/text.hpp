@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#pragma GCC visibility push(default)  // for the libraries of checks
 namespace warplab {
 
 // Without their line ends, LF or CRLF.
@@ -28,3 +29,4 @@ std::string from_utf16(const std::string& text);
 std::string suggestion(std::string_view typed, const std::vector<std::string>& candidates);
 
 }  // namespace warplab
+#pragma GCC visibility pop

@@ -27,19 +27,6 @@ std::string cache_key(const Command& command, const Build& build) {
   return sha256(identity).substr(0, 32);
 }
 
-// Nothing when the entry is missing or damaged.
-std::optional<Built> read_entry(const fs::path& entry, const Build& build) {
-  try {
-    const fs::path output = entry / build.output_name;
-    if (sha256(read_file(output)) == read_file(entry / "sha256")) {
-      return Built{output, read_file(entry / "messages")};
-    }
-  } catch (const std::system_error&) {
-    // It is made again.
-  }
-  return std::nullopt;
-}
-
 void erase_all(std::string& text, const std::string& unwanted) {
   for (std::size_t at = 0; (at = text.find(unwanted, at)) != std::string::npos;) {
     text.erase(at, unwanted.size());
@@ -121,7 +108,7 @@ Built Compiler::build(const Build& build) const {
   nvcc.arguments.insert(nvcc.arguments.end(), {"-o", build.output_name});
   // Code that compiled in the open may have read files that a sandbox hides.
   const fs::path entry = cache_ / (cache_key(nvcc, build) + (confine_ ? "-confined" : ""));
-  if (const std::optional<Built> cached = read_entry(entry, build)) return *cached;
+  if (const std::optional<Built> cached = read_cached(entry / build.output_name)) return *cached;
 
   // nvcc passes paths through a shell, so it works in a folder with a plain name.
   const TemporaryFolder workshop;
@@ -140,12 +127,8 @@ Built Compiler::build(const Build& build) const {
     }
     return {.messages = messages};
   }
-  // File by file, each whole, so that a damaged entry is mended under whoever else is using it.
-  const std::string output = read_file(workshop.path() / build.output_name);
-  write_file(entry / build.output_name, output);
-  write_file(entry / "messages", messages);
-  write_file(entry / "sha256", sha256(output));
-  return {entry / build.output_name, messages};
+  return write_cached(entry / build.output_name, read_file(workshop.path() / build.output_name),
+                      messages);
 }
 
 }  // namespace warplab

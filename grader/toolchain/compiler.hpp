@@ -7,6 +7,7 @@
 
 #include "support/process.hpp"
 #include "toolchain/backend.hpp"
+#include "toolchain/cache.hpp"
 
 namespace warplab {
 
@@ -20,11 +21,6 @@ struct Build {
   std::vector<std::string> arguments;  // what to do with them: {"-c", "lab/task.cu"}
   std::string output_name;
   std::optional<std::string> standard;  // instead of the course's; empty for nvcc's own
-};
-
-struct Built {
-  fs::path output;       // empty when the code does not compile
-  std::string messages;  // nvcc's, naming files as Build::inputs does
 };
 
 // Of processor time. A file with Thrust takes about 10 s.

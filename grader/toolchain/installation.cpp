@@ -16,7 +16,7 @@ Installation locate() {
           .course_root = installed ? programs / "repository" : WARPLAB_SOURCE_FOLDER,
           .programs = programs,
           .worker = programs / "worker/warplab-worker",
-          .checks = programs / "checks/warplab-checks",
+          .checks = programs / "harness/warplab-checks",
           .emulator_library = programs / "emulator/runtime/libwarplab_emulator.so",
           .thin_runtime = programs / "host/libwarplab_runtime.so",
           .host_program = programs / "host/warplab-host",
@@ -29,6 +29,7 @@ Installation locate() {
           .cuda_library_folder = fs::weakly_canonical(WARPLAB_CUDA_LIBRARY_FOLDER),
           .gpu_runtime_library = fs::weakly_canonical(WARPLAB_GPU_RUNTIME_LIBRARY),
           .nvcc_flags = {WARPLAB_NVCC_FLAGS},
+          .checks_compiler = {WARPLAB_CHECKS_COMPILER},
           .architectures = {WARPLAB_ARCHITECTURES},
           .default_backend = WARPLAB_BACKEND,
           .architecture = WARPLAB_ARCHITECTURE};

@@ -10,7 +10,7 @@ namespace warplab {
 
 struct Installation {
   std::string version;
-  fs::path course_root;  // the checkout, or its installed copy
+  fs::path course_root;  // of the labs that come with it: the checkout, or its installed copy
   fs::path programs;     // the folder below which the next six lie
   fs::path worker;
   fs::path checks;
@@ -26,9 +26,10 @@ struct Installation {
   fs::path cuda_library_folder;
   fs::path gpu_runtime_library;
   std::vector<std::string> nvcc_flags;
-  std::vector<int> architectures;  // what nvcc can compile for: 75, 80, ...
-  std::string default_backend;     // Meson's gpu_backend
-  std::string architecture;        // Meson's gpu_arch
+  std::vector<std::string> checks_compiler;  // with its flags
+  std::vector<int> architectures;            // what nvcc can compile for: 75, 80, ...
+  std::string default_backend;               // Meson's gpu_backend
+  std::string architecture;                  // Meson's gpu_arch
 
   bool is_installed() const { return course_root == programs / "repository"; }
 };

@@ -68,7 +68,15 @@ if get_option('gpu_arch') not in ['auto'] + gpu_codes
     get_option('gpu_arch'), toolkit_version, ', '.join(gpu_codes)))
 endif
 
+# A lab's checks are compiled when they are first needed, by the compiler of the grader itself.
+checks_compiler = [find_program(cpp.cmd_array()[-1]).full_path(), '-std=c++23', '-O2', '-fPIC',
+  '-DFMT_DEPRECATED_HEAVY_CORE', '-idirafter', cuda_include_dir]
+foreach library : [dependency('fmt'), gtest_dep]
+  checks_compiler += ['-idirafter', library.get_variable('includedir')]
+endforeach
+
 configuration = configuration_data({
+  'WARPLAB_CHECKS_COMPILER': '"' + '", "'.join(checks_compiler) + '"',
   'WARPLAB_NVCC_FLAGS': '"' + '", "'.join(nvcc_flags) + '"',
   'WARPLAB_INCLUDE_FOLDERS': '"' + '", "'.join(include_folders) + '"',
   'WARPLAB_ARCHITECTURES': ', '.join(gpu_codes).replace('sm_', ''),
@@ -93,7 +101,7 @@ endforeach
 configure_file(output: 'configuration.hpp', configuration: configuration)
 
 dl_dep = cpp.find_library('dl')
-toolchain_library = static_library('toolchain', 'backend.cpp', 'compiler.cpp', 'installation.cpp',
+toolchain_library = static_library('toolchain', 'backend.cpp', 'cache.cpp', 'compiler.cpp', 'installation.cpp',
   dependencies: [support_dep, dl_dep],
   override_options: cold_unit,
 )

@@ -58,7 +58,8 @@ void load_module(const std::string& path) {
 }
 
 host::CallOutcome call_function(const Step& step) {
-  const host::ModuleCall call{step.module, step.floating, step.name, step.arguments};
+  const host::ModuleCall call{
+      step.module, step.returns_real, step.name, {step.reals, step.arguments}};
   return running_host ? running_host->call_module(call) : host::call_module(call);
 }
 
@@ -67,7 +68,7 @@ bool launch_kernel(const Step& step) {
   if (kernel == account().kernels.end()) return false;
   auto values = step.arguments;
   std::array<void*, Step::kMostArguments> arguments{};
-  for (std::size_t i = 0; i < values.size(); ++i) arguments[i] = &values[i];
+  for (std::size_t i = 0; i < arguments.size(); ++i) arguments[i] = &values[step.starts[i]];
   const cudaLaunchConfig_t shape{dim3(step.grid[0], step.grid[1]),
                                  dim3(step.block[0], step.block[1]), step.shared_bytes};
   check(cudaLaunchKernelExC(&shape, kernel->second, arguments.data()));

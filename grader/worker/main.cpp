@@ -72,19 +72,31 @@ std::vector<Region> live_allocations() {
   return regions;
 }
 
-template <Pattern Kind>
+template <class Number, Pattern Kind>
 emulator::StandIn::Contents contents_of(std::uint64_t seed) {
   return [seed](std::uint64_t first, std::span<std::uint32_t> words) {
     for (std::uint32_t& word : words) {
-      word = std::bit_cast<std::uint32_t>(pattern_value(Kind, seed, first++));
+      if constexpr (sizeof(Number) == 8) {
+        word = std::bit_cast<std::uint64_t>(pattern_value<Number>(Kind, seed, first / 2)) >>
+               first % 2 * 32;
+      } else {
+        std::array<Number, 4 / sizeof(Number)> numbers;
+        for (std::size_t i = 0; i < numbers.size(); ++i)
+          numbers[i] = pattern_value<Number>(Kind, seed, first * numbers.size() + i);
+        word = std::bit_cast<std::uint32_t>(numbers);
+      }
+      ++first;
     }
   };
 }
 
 emulator::StandIn::Contents contents_for(const Filling& filling) {
-  constexpr std::array kByPattern{contents_of<Pattern::kUniform>, contents_of<Pattern::kHalves>,
-                                  contents_of<Pattern::kPoisoned>};
-  return kByPattern.at(static_cast<std::size_t>(filling.pattern))(filling.seed);
+  return filling.with_type([&]<class Number>(Number) {
+    using enum Pattern;
+    constexpr std::array kByPattern{contents_of<Number, kUniform>, contents_of<Number, kHalves>,
+                                    contents_of<Number, kSkewed>, contents_of<Number, kPoisoned>};
+    return kByPattern.at(std::to_underlying(filling.pattern))(filling.seed);
+  });
 }
 
 Answer serve(const Request& request, const std::string& payload, Buffers& buffers) {
@@ -115,9 +127,8 @@ Answer serve(const Request& request, const std::string& payload, Buffers& buffer
       emulator->mark_unset({request.address, request.bytes});
       break;
     case Operation::kFillHost:
-      contents_for(value_from<Filling>(payload))(0,
-                                                 {reinterpret_cast<std::uint32_t*>(request.address),
-                                                  request.bytes / sizeof(std::uint32_t)});
+      fill_numbers(reinterpret_cast<void*>(request.address), request.bytes,
+                   value_from<Filling>(payload));
       break;
     case Operation::kStandIn:
       emulator->stand_in(request.address, contents_for(value_from<Filling>(payload)));

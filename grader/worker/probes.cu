@@ -11,16 +11,16 @@ __device__ std::uint64_t thread_number() {
 
 extern "C" {
 
-__global__ void probe_fill(float* out, std::uint64_t n, warplab::Pattern pattern,
-                           std::uint64_t seed) {
+__global__ void probe_fill(void* out, std::uint64_t bytes, warplab::Filling filling) {
   const std::uint64_t i = thread_number();
-  if (i < n) out[i] = warplab::pattern_value(pattern, seed, i);
+  warplab::fill_numbers(out, min(bytes, (i + 1) * filling.number_bytes), filling, i);
 }
 
-__global__ void probe_gather(const float* in, const std::uint64_t* positions, float* out,
-                             std::uint64_t n) {
+__global__ void probe_gather(const char* in, const std::uint64_t* positions, char* out,
+                             std::uint64_t count, std::uint64_t element_bytes) {
   const std::uint64_t i = thread_number();
-  if (i < n) out[i] = in[positions[i]];
+  for (std::uint64_t byte = 0; i < count && byte < element_bytes; ++byte)
+    out[i * element_bytes + byte] = in[positions[i] * element_bytes + byte];
 }
 
 // The buffer holds zeros. The store that never happens keeps the loads from being optimized away.

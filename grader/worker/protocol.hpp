@@ -70,11 +70,6 @@ struct BufferName {
   std::uint64_t element_size = 0;
 };
 
-struct Filling {
-  Pattern pattern{};
-  std::uint64_t seed = 0;
-};
-
 struct Region {
   Address address = 0;
   std::uint64_t bytes = 0;
@@ -92,13 +87,16 @@ struct Step {
     kCopy,    // on the device: to, from, bytes
     kUpload,  // a new allocation filled from the host, freed after the run: from, bytes
   };
-  static constexpr std::size_t kMostArguments = host::ModuleCall::kMostArguments;
+  static constexpr std::size_t kMostArguments = 16;
 
   Kind kind{};
-  std::uint8_t module = 0;    // in order of loading
-  std::uint8_t floating = 0;  // bit i: argument i is a float or a double
+  std::uint8_t module = 0;  // in order of loading
+  bool returns_real = false;
   Name name{};
-  std::array<std::uint64_t, kMostArguments> arguments{};
+  // Those of a call are host::PassedArguments. Each of a launch's starts at a word of its own.
+  decltype(host::PassedArguments::words) arguments{};
+  decltype(host::PassedArguments::reals) reals{};
+  std::array<std::uint8_t, kMostArguments> starts{};
   std::array<std::uint32_t, 2> grid{1, 1};
   std::array<std::uint32_t, 2> block{1, 1};
   std::uint32_t shared_bytes = 0;

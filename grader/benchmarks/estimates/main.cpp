@@ -9,6 +9,7 @@
 #include "benchmarks/estimates/agreement.hpp"
 #include "benchmarks/estimates/versions.hpp"
 #include "grading/checking.hpp"
+#include "grading/lab_checks.hpp"
 #include "grading/modules.hpp"
 #include "standalone/program.hpp"
 #include "support/parallel.hpp"
@@ -25,6 +26,7 @@ CheckRun speed_cases(const Version& version, const Backend& backend) {
   const Built module = build_module(compiler, task, {source});
   if (module.output.empty()) throw std::runtime_error(version.name + ": " + module.messages);
   return {.task = task.task->name,
+          .cases = build_checks(*task.lab, check_sources(*task.lab), default_cache_folder()),
           .only = "speed*",
           .modules = {module.output},
           .kernels = build_grader_kernels(compiler, *task.lab),
@@ -35,7 +37,7 @@ CheckRun speed_cases(const Version& version, const Backend& backend) {
 }
 
 std::vector<Timing> timings_of(const CheckRun& run) {
-  const Verdict verdict = run_checks(installation().checks, run);
+  const Verdict verdict = run_checks(run);
   if (!verdict.failures.empty()) throw std::runtime_error(verdict.failures.front().message);
   if (verdict.timings.empty()) throw std::runtime_error("it was not timed. " + verdict.review);
   return verdict.timings;

@@ -7,6 +7,7 @@
 #include "benchmarks/row.hpp"
 #include "grading/checking.hpp"
 #include "grading/grader.hpp"
+#include "grading/lab_checks.hpp"
 #include "grading/modules.hpp"
 #include "grading/sources.hpp"
 #include "support/parallel.hpp"
@@ -23,14 +24,16 @@ struct Match {
 };
 
 bool is_largest(const Timing& timing) {
-  return timing.description.starts_with("268,435,456") ||
+  return timing.description.starts_with("n = 268,435,456") ||
          timing.description.starts_with("16,384 x");
 }
 
 double target_against_peer(const Match& match, const Timing& timing) {
   std::string digits = timing.description;
   std::erase(digits, ',');
-  if (match.task == "fast_sum" && std::stoul(digits) <= 1 << 20) return 1.4;
+  if (match.task == "fast_sum" &&
+      std::stoul(digits.substr(digits.find_first_of("0123456789"))) <= 1 << 20)
+    return 1.4;
   return match.task == "polynomial" || is_largest(timing) ? 1 : 0.97;
 }
 
@@ -47,7 +50,11 @@ fs::path compiled(const Built& built) {
 CheckRun prepare(const Match& match, const Course& course, const Backend& backend) {
   const Selection task = course.select(match.task).front();
   const Compiler compiler(backend, default_cache_folder());
+  std::vector<fs::path> cases = check_sources(*task.lab);
+  std::erase(cases, task.lab->checks() / "checks.cpp");
+  cases.push_back(course.root / "grader/benchmarks/solutions/races" / (task.lab->name + ".cpp"));
   CheckRun run{.task = match.task,
+               .cases = build_checks(*task.lab, cases, default_cache_folder()),
                .modules = {compiled(
                    build_module(compiler, task, task_sources(task, course.root / "solutions")))},
                .kernels = build_grader_kernels(compiler, *task.lab),
@@ -109,8 +116,7 @@ BenchmarkRows solution_rows(const Backend& backend) {
   BenchmarkRows rows;
   for (std::size_t i = 0; i < matches.size(); ++i) {
     fmt::print(stderr, "Timing {}\n", matches[i].task);
-    add_rows(matches[i], run_checks(installation().programs / "benchmarks/warplab-races", runs[i]),
-             rows);
+    add_rows(matches[i], run_checks(runs[i]), rows);
   }
   return rows;
 }

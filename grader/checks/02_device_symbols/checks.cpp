@@ -1,10 +1,4 @@
-#include <fmt/core.h>
-
-#include "checks/02_device_symbols/trials.hpp"
-#include "harness/cases.hpp"
-
-namespace warplab::device_symbols_checks {
-namespace {
+#include "trials.hpp"
 
 // The student's variables as the card holds them, reached without the student's functions.
 struct Symbols {
@@ -17,12 +11,10 @@ struct Symbols {
   template <class T>
   static Buffer<T> find(Device& device, const char* name, std::size_t count, bool constant) {
     const SymbolInfo info = device.symbol(name);
-    if (info.region.bytes != count * sizeof(T) || info.constant != constant) {
-      throw CaseFailure("technique", fmt::format("there is no {} {} {}{}",
-                                                 constant ? "__constant__" : "__device__",
-                                                 demangle(typeid(T).name()), name,
-                                                 count > 1 ? fmt::format("[{}]", count) : ""));
-    }
+    require_technique(
+        info.region.bytes == count * sizeof(T) && info.constant == constant,
+        fmt::format("there is no {} {} {}{}", constant ? "__constant__" : "__device__",
+                    demangle(typeid(T).name()), name, count > 1 ? fmt::format("[{}]", count) : ""));
     return {info.region.address, count, name};
   }
 
@@ -75,7 +67,7 @@ CHECK_CASE(symbols, scalars_are_read_and_written) {
   const Symbols symbols(device);
   device.begin("read_step()");
   const std::vector<int> step = Symbols::shuffle(device, symbols.step);
-  expect_equal("the result", {static_cast<int>(device.run(STUDENT(read_step)()).returned)}, step);
+  expect_equal("the result", {result_of<int>(device.run(STUDENT(read_step)()))}, step);
   device.begin("write_step(value)");
   device.run(STUDENT(write_step)(-step[0]));
   expect_equal("step", device.read(symbols.step), {-step[0]});
@@ -137,71 +129,46 @@ CHECK_CASE(symbols, a_kernel_prints_before_the_call_returns) {
     if (at == std::string::npos || at != device.printed().rfind(line)) {
       throw CaseFailure("wrong-output", fmt::format("expected the line \"{}\", once", trim(line)));
     }
-    if (at > device.printed().find(kReturnMark)) {
-      throw CaseFailure("technique",
-                        "the call returned with the text still on the card, where an exit would "
-                        "lose it: synchronize first");
-    }
+    require_technique(at < device.printed().find(kReturnMark),
+                      "the call returned with the text still on the card, where an exit would "
+                      "lose it: synchronize first");
   });
 }
 
-void check_polynomial(Device& device, std::size_t n, int count, std::size_t x_shift = 0,
-                      std::size_t y_shift = 0) {
-  device.begin(fmt::format("{}, {} coefficients{}", size_scenario(n), count,
-                           x_shift + y_shift > 0 ? ", pointers that are only float-aligned" : ""));
+// At ±1 the highest power weighs as much as the lowest.
+void check_weight_of_each_term(Device& device, int count) {
+  device.begin(fmt::format("x = 1, -1 and 0, {} coefficients", count));
   const std::vector<float> coefficients = device.random().values(count);
-  std::vector<float> x = device.random().values(n);
-  // At ±1 the highest power weighs as much as the lowest.
-  if (n > 2) std::copy_n(std::array{1.0F, -1.0F, 0.0F}.begin(), 3, x.begin());
-  const auto on_host = device.input("coefficients", coefficients, {.host = true});
-  device.run(STUDENT(set_coefficients)(on_host, count));
-  device.write(on_host, std::vector<float>(count));  // the caller's array need not last
-  const auto y = device.output<float>("y", n, {y_shift});
-  const Activity activity =
-      device.run(STUDENT(evaluate_polynomial)(device.input("x", x, {x_shift}), y, n, count));
-  std::vector<Expected> exact(n, 0.0);
-  evaluate_exactly(coefficients, x, 0, exact);
-  expect_values(device, y, [&](std::size_t i) { return exact[i]; });
-  expect_done_on_device(activity, n * sizeof(float));
+  const std::vector<float> x{1, -1, 0};
+  send_coefficients(device, device.input("coefficients", coefficients, {.host = true}),
+                    coefficients);
+  const auto y = device.output<float>("y", x.size());
+  device.run(STUDENT(evaluate_polynomial)(device.input("x", x), y, x.size(), count));
+  expect_values(device, y, [&](std::size_t first, std::span<Expected> exact) {
+    evaluate_exactly(coefficients, x, first, exact);
+  });
 }
 
 CHECK_CASE(polynomial, from_1_to_64_coefficients) {
-  for (const int count : {3, 1, 2, 5, 16, 17, 31, 33, 63, 64}) check_polynomial(device, 100, count);
+  for (const int count : {3, 1, 2, 5, 16, 17, 31, 33, 63, 64}) {
+    check_size(device, 100, polynomials(count));
+    check_weight_of_each_term(device, count);
+  }
 }
 
 CHECK_CASE(polynomial, a_short_one_after_a_long_one) {
-  for (const int count : {64, 2}) check_polynomial(device, 100, count);
+  for (const int count : {64, 2}) check_weight_of_each_term(device, count);
+  check_sizes(device, kPrimeSizes, polynomials(7));
 }
 
-CHECK_CASE(polynomial, sizes_0_to_5) {
-  for (const std::size_t n : kTinySizes) check_polynomial(device, n, 64);
-}
+USUAL_CASES(polynomial, polynomials(64))
 
-CHECK_CASE(polynomial, sizes_around_a_warp_and_a_block) {
-  for (const std::size_t n : kBoundarySizes) check_polynomial(device, n, 64);
-}
+CHECK_CASE(polynomial, float_aligned_pointers) { check_unaligned(device, 4099, polynomials(64)); }
 
-CHECK_CASE(polynomial, prime_sizes) {
-  for (const std::size_t n : kPrimeSizes) check_polynomial(device, n, 7);
-}
+LARGE_CASE(polynomial, millions_of_points) { check_size(device, kLargeSize, polynomials(64)); }
 
-CHECK_CASE(polynomial, float_aligned_pointers) {
-  check_polynomial(device, 4099, 64, 1, 1);
-  check_polynomial(device, 4099, 64, 2, 0);
-  check_polynomial(device, 4099, 64, 0, 3);
-}
-
-CHECK_CASE(polynomial, repeated_calls_leak_nothing) {
-  expect_no_leak(device, [&] { check_polynomial(device, kUsualSize, 64); });
-}
-
-LARGE_CASE(polynomial, millions_of_points) { check_at_scale(device, kLargeSize, polynomial_trial); }
-
-LARGE_CASE(polynomial, speed) { time_trial(device, "large", kTimedSize, polynomial_trial); }
+LARGE_CASE(polynomial, speed) { time_trial(device, "large", kTimedSize, polynomials(64)); }
 
 LARGE_CASE(polynomial, half_a_billion_points) {
-  check_at_scale(device, kHalfABillion, polynomial_trial);
+  check_size(device, kHalfABillion, polynomials(64));
 }
-
-}  // namespace
-}  // namespace warplab::device_symbols_checks

@@ -1,8 +1,4 @@
-#include "checks/03_deep_copy/trials.hpp"
-#include "harness/cases.hpp"
-
-namespace warplab::deep_copy_checks {
-namespace {
+#include "trials.hpp"
 
 const FactorShape kPlain{3, 4, 4, {2, 2}};
 const FactorShape kPaddedAndRagged{5, 3, 7, {4, 1, 0, 9}};
@@ -178,6 +174,3 @@ LARGE_CASE(arena, thousands_of_factors_and_a_very_large_one) {
   shapes[4'000] = {1'000, 2'100, 2'101, {1'100'003, 7}};
   check_arena(device, shapes);
 }
-
-}  // namespace
-}  // namespace warplab::deep_copy_checks

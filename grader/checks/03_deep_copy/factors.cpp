@@ -1,4 +1,4 @@
-#include "checks/03_deep_copy/factors.hpp"
+#include "factors.hpp"
 
 namespace warplab {
 

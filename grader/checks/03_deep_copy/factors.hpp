@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "03_deep_copy/deep_copy.cuh"
+#include "deep_copy.cuh"
 #include "harness/device.hpp"
 
 namespace warplab {

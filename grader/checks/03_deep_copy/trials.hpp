@@ -1,13 +1,8 @@
 // Thousands of factors, for the checks and the benchmarks.
 #pragma once
 
-#include <fmt/core.h>
-
-#include "checks/03_deep_copy/walk.hpp"
-#include "harness/trial.hpp"
-#include "support/text.hpp"
-
-namespace warplab {
+#include "harness/checks.hpp"
+#include "walk.hpp"
 
 // Looks at every `every`-th of the uploaded factors from `first` on, and keeps one graph to draw.
 inline void expect_uploaded(Device& device, Address uploaded, const HostFactors& host,
@@ -61,7 +56,7 @@ inline Trial arena_trial(Device& device, std::size_t count) {
                 host->store(device, *values);
               },
           .verify =
-              [=, &device](const Activity& activity) {
+              [=](Device& device, const Activity& activity) {
                 const std::size_t every =
                     device.scrutiny == Scrutiny::kEveryElement ? 1 : count / 200 + 1;
                 expect_uploaded(device, activity.returned, *host, *values,
@@ -69,5 +64,3 @@ inline Trial arena_trial(Device& device, std::size_t count) {
                 device.run(STUDENT(free_factors)(Buffer<Factor>{activity.returned}, count));
               }};
 }
-
-}  // namespace warplab

@@ -1,4 +1,4 @@
-#include "checks/03_deep_copy/walk.hpp"
+#include "walk.hpp"
 
 #include <fmt/core.h>
 

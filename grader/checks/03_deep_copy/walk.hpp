@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "checks/03_deep_copy/factors.hpp"
+#include "factors.hpp"
 
 namespace warplab {
 

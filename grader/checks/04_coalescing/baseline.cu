@@ -1,8 +1,8 @@
 #include <cstddef>
 
 // Each thread adds `chunk` consecutive elements, so a warp's accesses lie `chunk` floats apart.
-extern "C" __global__ void baseline_chunked_add(const float* a, const float* b, float* sum,
-                                                std::size_t n, int chunk) {
+extern "C" __global__ void baseline_coalesced_add(const float* a, const float* b, float* sum,
+                                                  std::size_t n, int chunk) {
   const std::size_t first = (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) * chunk;
   for (std::size_t i = first; i < first + chunk && i < n; ++i) sum[i] = a[i] + b[i];
 }

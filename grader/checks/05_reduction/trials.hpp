@@ -1,15 +1,33 @@
-// Large sums, for the checks and the benchmarks.
+// For the checks and the benchmarks.
 #pragma once
 
-#include "05_reduction/reduction.cuh"
-#include "harness/expectations.hpp"
-#include "harness/large_data.hpp"
-#include "harness/trial.hpp"
-#include "support/text.hpp"
+#include "harness/checks.hpp"
+#include "reduction.cuh"
 
-namespace warplab {
+inline constexpr std::size_t kScratchBytes = 1 << 20;
 
-inline constexpr std::size_t kScratchFloats = (1 << 20) / sizeof(float);
+// Halves add up exactly, so one dropped element shows. For other values the tolerance is the
+// worst case of any order of adding.
+inline Expected sum_of(const Generated<float>& in, std::size_t first, std::size_t end) {
+  const Filling filling = *in.filling;
+  const bool is_exact = filling.pattern == Pattern::kHalves;
+  double sum = 0;
+  double magnitude = 0;
+  std::size_t i = first;
+  // One draw holds 16 halves as nibbles, which are added here without unpacking them.
+  for (; is_exact && first % 16 == 0 && i + 16 <= end; i += 16) {
+    constexpr std::uint64_t kLowNibbles = 0x0f0f0f0f0f0f0f0f;
+    const std::uint64_t bits = scramble(filling.seed, i / 16);
+    sum += static_cast<int>(
+               ((bits & kLowNibbles) + (bits >> 4 & kLowNibbles)) * 0x0101010101010101 >> 56) -
+           120;
+  }
+  for (; i < end; ++i) {
+    sum += in[i];
+    magnitude += std::abs(in[i]);
+  }
+  return {sum, is_exact ? 0 : (end - first) * kFloatRounding * magnitude};
+}
 
 inline Steps relaunched_tree(Device& device, Buffer<float> in) {
   const Entry<void(const float*, std::size_t, float*)> kernel("baseline_tree_sum");
@@ -23,31 +41,15 @@ inline Steps relaunched_tree(Device& device, Buffer<float> in) {
   return steps;
 }
 
-inline Trial sum_trial(Device& device, std::size_t n, Placement placement = {}) {
-  const auto in = std::make_shared<Generated>(device, "in", n, Pattern::kHalves, placement);
-  const auto scratch =
-      std::make_shared<Generated>(device, "scratch", kScratchFloats, Pattern::kUniform);
-  const auto out = device.output<float>("out", 1);
-  const Sampler sampler(device);
-  return {.description = floats_scenario(n, placement),
-          .submission = STUDENT(fast_sum)(in->buffer(), n, out, scratch->buffer()),
-          .baseline = [=, &device] { return relaunched_tree(device, in->buffer()); },
-          .limit =
-              [=, &device] {
-                return n <= kUsualSize ? launch_limit() : copy_limit(device, n * sizeof(float));
-              },
-          .refresh =
-              [=, &device] {
-                in->refill(device);
-                scratch->refill(device);
-              },
-          .verify =
-              [=, &device](const Activity& activity) {
-                expect_values(device, out, [&](std::size_t) { return in->sum(); });
-                sampler.expect_unchanged(device, *in);
-                expect_done_on_device(activity, n * sizeof(float));
-              },
-          .covered = {in->buffer()}};
+inline TrialMaker sums_of(Pattern pattern) {
+  return [=](Device& device, std::size_t n) {
+    const auto in = device.generated<float>("in", n, pattern);
+    const auto out = device.output<float>("out", 1);
+    Trial trial{
+        .submission = STUDENT(fast_sum)(in, n, out, device.scratch("scratch", kScratchBytes)),
+        .baseline = [=, &device] { return relaunched_tree(device, in); },
+        .verify = values_are(out, [=](std::size_t) { return sum_of(in, 0, n); })};
+    if (n <= kUsualSize) trial.limit = launch_limit;
+    return trial;
+  };
 }
-
-}  // namespace warplab

@@ -15,12 +15,13 @@ set -euo pipefail
 umask 022
 export XDG_CACHE_HOME=/opt/cache
 cd "$(dirname "$0")/course"
+[[ ! -e solutions ]] || chmod 700 solutions # hidden cases
 if ! command -v micromamba >/dev/null; then
   apt-get -qq update
   apt-get -qq install --no-install-recommends bzip2 ca-certificates curl
   curl -fsSL https://micro.mamba.pm/api/micromamba/linux-64/latest | tar -xjC /usr/local bin/micromamba
 fi
-# Grading the skeletons proves that everything works, and compiles the grader's own kernels.
+# Grading the skeletons proves that everything works, and compiles the checks.
 bash warplab autograde labs --results .warplab/trial.json
 )sh";
 

@@ -53,7 +53,7 @@ std::string essence_of(const std::string& path) {
 
 bool is_untouched(const HandedIn& item, const Selection& selection) {
   const std::string text = essence_of(item.stored);
-  return todo_if_not_started(text) ||
+  return todo_if_not_started(*selection.task, text) ||
          text == essence_of(selection.lab->folder / selection.task->file_name());
 }
 

@@ -6,6 +6,7 @@
 #include "classroom/intake/names.hpp"
 #include "grading/sources.hpp"
 #include "support/text.hpp"
+#include "toolchain/installation.hpp"
 
 namespace warplab {
 namespace {
@@ -65,9 +66,12 @@ AnswerFinder::AnswerFinder(const Course& course, std::vector<Selection> selectio
     }
   };
   std::error_code absent;
-  add_names(fs::recursive_directory_iterator(course.root / "labs"));
-  for (const char* folder : {".", "docs", "grader/handout"}) {
-    for (const auto& file : fs::directory_iterator(course.root / folder, absent)) {
+  for (const Lab& lab : course.labs) add_names(fs::recursive_directory_iterator(lab.folder));
+  const fs::path& own = installation().course_root;
+  for (const fs::path& root : {course.root, own}) add_names(fs::directory_iterator(root / "labs"));
+  for (const fs::path& folder :
+       {own, own / "docs", own / "grader/handout", course.root / "grader/handout"}) {
+    for (const auto& file : fs::directory_iterator(folder, absent)) {
       const fs::path extension = file.path().extension();
       if (extension != ".cuh" && extension != ".h") add_names(std::vector{file});
     }

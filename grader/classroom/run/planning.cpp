@@ -9,6 +9,7 @@
 #include "classroom/intake/task_files.hpp"
 #include "classroom/run/likeness.hpp"
 #include "classroom/run/merging.hpp"
+#include "grading/lab_checks.hpp"
 #include "grading/sources.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
@@ -37,23 +38,28 @@ void add_files_below(const fs::path& folder, const std::set<fs::path>& extension
   }
 }
 
-std::string hash_grader(const Course& course) {
+std::string hash_grader() {
   const Installation& tools = installation();
   std::vector<std::string> files{fs::read_symlink("/proc/self/exe"), tools.worker, tools.checks,
                                  tools.emulator_library, tools.thin_runtime};
-  for (const char* folder : {"grader/checks", "grader/worker"}) {
-    add_files_below(course.root / folder, {".cu", ".cuh", ".ptx"}, files);
-  }
-  for (const auto& shared : fs::directory_iterator(course.root / "labs")) {
-    if (shared.path().extension() == ".cuh" || shared.path().extension() == ".toml")
-      files.push_back(shared.path());
-  }
+  add_files_below(tools.course_root / "grader/worker", {".cu", ".ptx"}, files);
   return hash_files(files);
 }
 
-std::string solution_shape(const Course& course, const Selection& selection) {
+// It stays the same when the course gets another lab.
+std::string hash_lab(const Lab& lab) {
+  std::vector<std::string> files;
+  add_files_below(lab.folder, {".toml", ".cu", ".cuh"}, files);
+  add_files_below(lab.checks(), {".cu", ".cuh", ".ptx"}, files);
+  std::string all = fmt::format("{} {} {} {}", hash_files(files), digest_of_checks(lab),
+                                lab.architecture, lab.card.text);
+  for (const InputFile& file : interface_files(lab)) all += file.contents;
+  return all;
+}
+
+std::string solution_shape(const Selection& selection) {
   std::string code;
-  for (const InputFile& source : task_sources(selection, course.root / "solutions")) {
+  for (const InputFile& source : task_sources(selection, selection.lab->solutions())) {
     code += source.contents + "\n";
   }
   return code.empty() ? "" : shape_of(code);
@@ -74,18 +80,16 @@ std::vector<Selection> select_tasks(const Course& course, const std::vector<std:
   return selections;
 }
 
-std::vector<GradedTask> describe_tasks(const Course& course,
-                                       const std::vector<Selection>& selections,
+std::vector<GradedTask> describe_tasks(const std::vector<Selection>& selections,
                                        const Conditions& conditions) {
-  const std::string common = fmt::format("{} {} {} {}", hash_grader(course), conditions.seed,
+  const std::string common = fmt::format("{} {} {} {}", hash_grader(), conditions.seed,
                                          conditions.backend, conditions.toolkit);
   std::vector<GradedTask> tasks;
   for (const auto& [lab, task] : selections) {
-    std::vector<std::string> files;
-    add_files_below(lab->folder, {".toml", ".cu", ".cuh"}, files);
-    tasks.push_back({lab->name, task->name, task->title, task->max_points(),
-                     sha256(common + hash_files(files)).substr(0, 16),
-                     solution_shape(course, {lab, task})});
+    tasks.push_back(
+        {lab->name, task->name, task->title, task->max_points(),
+         sha256(common + hash_lab(*lab) + std::to_string(task->max_points())).substr(0, 16),
+         solution_shape({lab, task})});
   }
   return tasks;
 }
@@ -106,7 +110,7 @@ ClassRecord plan_class(const fs::path& download, const Course& course,
   }
 
   ClassRecord record{.conditions = conditions,
-                     .tasks = describe_tasks(course, selections, conditions),
+                     .tasks = describe_tasks(selections, conditions),
                      .students = std::vector<Student>(submissions.students.size()),
                      .strays = submissions.strays};
   const AnswerFinder finder(course, selections);

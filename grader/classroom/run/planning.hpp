@@ -10,8 +10,7 @@ namespace warplab {
 std::vector<Selection> select_tasks(const Course& course, const std::vector<std::string>& labs);
 
 // Each task's rules cover its lab's files, the grader's programs and kernels, and the conditions.
-std::vector<GradedTask> describe_tasks(const Course& course,
-                                       const std::vector<Selection>& selections,
+std::vector<GradedTask> describe_tasks(const std::vector<Selection>& selections,
                                        const Conditions& conditions);
 
 // Copies each answer's sources into the folder. The class that is there stays, unless it is to be

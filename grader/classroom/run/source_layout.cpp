@@ -22,7 +22,7 @@ std::vector<ZipEntry> source_layout(const Course& course, const ClassRecord& rec
   std::vector<Selection> selections;
   for (const GradedTask& task : record.tasks) {
     const Selection& selection = selections.emplace_back(course.select(task.name + ".cu").front());
-    append_sources(task_sources(selection, course.root / "labs"), files[0].contents);
+    append_sources(task_sources(selection, selection.lab->skeletons()), files[0].contents);
   }
   std::set<std::string> teams;
   for (const Student& student : record.students) {

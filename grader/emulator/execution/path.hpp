@@ -119,7 +119,7 @@ std::int64_t run_chain(Warp& warp, Heard& observers, const HotSegments::Chain* c
 template <class Heard>
 void run_loop(Warp& warp, Heard& observers, HotSegments::Entry& entry, std::uint32_t rival_rank) {
   constexpr std::int64_t kMostTrips = 256;  // between two looks for a hang
-  constexpr std::int64_t kTripsOfATry = 2;
+  constexpr std::int64_t kTripsOfATry = 8;
   entry.gain_of_loop +=
       run_chain(warp, observers, entry.loop, rival_rank, kMostTrips) - kTripsOfATry;
   if (entry.gain_of_loop < -kMostTrips) entry.loop = nullptr;

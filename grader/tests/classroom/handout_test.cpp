@@ -2,7 +2,9 @@
 
 #include <set>
 
+#include "classroom/handout/release.hpp"
 #include "classroom/run/planning.hpp"
+#include "grading/skeleton.hpp"
 #include "support/text.hpp"
 #include "tests/classroom/expectations.hpp"
 #include "tests/classroom/small_course.hpp"
@@ -73,14 +75,14 @@ TEST(Handout, TakesOnlyKnownFilesOfTheChosenLabs) {
                             {"grader/handout/README.md", "for students"},
                             {"grader/checks/01_add/checks.cpp", "x"},
                             {"grader/checks/02_sum/checks.cpp", "x"}});
-  const Files files = by_name(handout_files(course, course.select("sum")));
+  const Files files = by_name(handout_files(course, course.select("sum"), root.path()));
   std::string names;
   for (const auto& [name, contents] : files) names += name + " ";
   EXPECT_EQ(
       names,
       "README.md grader/checks/02_sum/checks.cpp grader/skeletons/02_sum/fast_sum.cu "
       "labs/02_sum/README.md labs/02_sum/fast_sum.cu labs/02_sum/lab.toml labs/02_sum/sum.cuh "
-      "labs/check.cuh ");
+      "labs/check.cuh labs/course.toml ");
   EXPECT_EQ(files.at("README.md"), "for students");
 }
 
@@ -95,7 +97,7 @@ TEST(Handout, RefusesWhatMayHoldAnAnswer) {
     const TemporaryFolder root;
     const Course course = write_small_course(root.path());
     write_files(root.path() / "labs/01_add", {{name, text}, {"mine.cuh", ""}});
-    EXPECT_CONTAINS(error_of([&] { handout_files(course, course.select("")); }),
+    EXPECT_CONTAINS(error_of([&] { handout_files(course, course.select(""), root.path()); }),
                     "may hold an answer")
         << text;
   }
@@ -107,11 +109,12 @@ TEST(Handout, TakesASkeletonWithCodeOnlyAsItWasDeclared) {
   const std::string skeleton = "int tile = 32;\n// TODO\n";
   const fs::path lab = root.path() / "labs/02_sum";
   write_files(lab, {{"fast_sum.cu", skeleton},
-                    {"lab.toml",
-                     read_file(lab / "lab.toml") + "skeleton = '" + short_hash(skeleton) + "'"}});
+                    {"lab.toml", read_file(lab / "lab.toml") + "skeleton = '" +
+                                     skeleton_hash(skeleton) + "'"}});
   const Course course = load_course(root.path());
   const auto handed_out = [&] {
-    return by_name(handout_files(course, course.select(""))).at("labs/02_sum/fast_sum.cu");
+    return by_name(handout_files(course, course.select(""), root.path()))
+        .at("labs/02_sum/fast_sum.cu");
   };
   EXPECT_EQ(handed_out(), skeleton);
   write_files(lab, {{"fast_sum.cu", skeleton + "int answer;"}});
@@ -119,6 +122,39 @@ TEST(Handout, TakesASkeletonWithCodeOnlyAsItWasDeclared) {
   write_files(root.path(), {{"grader/skeletons/02_sum/fast_sum.cu", skeleton}});
   EXPECT_EQ(handed_out(), skeleton);
   EXPECT_CONTAINS(error_of([&] { write_handout({}, root.path()); }), "not empty");
+}
+
+TEST(Handout, RefusesHiddenCasesAmongTheOthers) {
+  const TemporaryFolder root;
+  const Course course = write_small_course(root.path());
+  write_files(root.path(), {{"grader/checks/02_sum/hidden_cases.cpp", "x"}});
+  EXPECT_CONTAINS(error_of([&] { handout_files(course, course.select(""), root.path()); }),
+                  "belong in solutions/02_sum/hidden/");
+}
+
+TEST(Handout, AnUpdateLosesNothingButTheGradersOldFiles) {
+  const TemporaryFolder folder;
+  write_files(folder.path(), {{"README.md", "edited"},
+                              {"syllabus.md", "own"},
+                              {"grader/old.cpp", ""},
+                              {"labs/01_a/a.cu", "first"},
+                              {"grader/skeletons/01_a/a.cu", "first"},
+                              {"labs/09_gone/lab.toml", ""},
+                              {"grader/checks/09_gone/checks.cpp", "kept"}});
+  const HandoutChanges changes = update_handout({{"README.md", "new"},
+                                                 {"labs/01_a/a.cu", "mended"},
+                                                 {"grader/skeletons/01_a/a.cu", "mended"}},
+                                                folder.path());
+  for (const auto& [name, text] : Files{{"README.md", "new"},
+                                        {"syllabus.md", "own"},
+                                        {"labs/01_a/a.cu", "first"},
+                                        {"grader/skeletons/01_a/a.cu", "mended"},
+                                        {"grader/checks/09_gone/checks.cpp", "kept"}})
+    EXPECT_EQ(read_file(folder.path() / name), text) << name;
+  EXPECT_EQ(read_file(changes.backups / "README.md"), "edited");
+  EXPECT_FALSE(fs::exists(folder.path() / "grader/old.cpp"));
+  fs::create_directory(folder.path() / "solutions");
+  EXPECT_CONTAINS(error_of([&] { published_labs(folder.path()); }), "is not a handout");
 }
 
 }  // namespace

@@ -82,5 +82,59 @@ TEST(LabFile, EachMistakeIsNamedAtItsLine) {
   }
 }
 
+class CourseFile : public testing::Test {
+ protected:
+  Course load(const std::string& text) const {
+    write_scratch_file(root_.path() / "labs/course.toml", text);
+    return load_course(root_.path());
+  }
+
+  const TemporaryFolder root_;
+};
+
+TEST_F(CourseFile, ScalesPointsToAnyTotalAndAHandoutKeepsThem) {
+  for (int total = 0; total <= 300; total += 7) {
+    const Course course = load("take = ['reduction', '01_vector_add']\npoints = { 05_reduction = " +
+                               std::to_string(total) + ", thrust_add = 3 }");
+    EXPECT_EQ(course.labs.at(1).max_points(), total);
+    EXPECT_EQ(course.select("thrust_add")[0].task->max_points(), 3);
+    const Course again =
+        load("take = ['reduction', 'vector_add']\n" + course_file_text(course.select("")));
+    for (const auto& [lab, task] : course.select("")) {
+      int in_parts = 0;
+      for (const Part& part : task->parts) in_parts += part.points;
+      EXPECT_EQ(in_parts, task->points);
+      EXPECT_EQ(again.select(task->file_name())[0].task->points, task->points);
+    }
+  }
+}
+
+TEST_F(CourseFile, EachMistakeIsNamedAtItsLine) {
+  for (const auto& [text, complaint] : std::vector<std::pair<std::string, std::string>>{
+           {"version = 3\nnew_key = 1", "course.toml:1: this course needs a newer Warplab"},
+           {"take = ['05_reducton']",
+            "course.toml:1: Warplab has no lab '05_reducton'. Did you mean 05_reduction?"},
+           {"take = ['reduction',\n'05_reduction']",
+            "course.toml:2: this course already has a lab"},
+           {"take = ['reduction']\n[points]\ntranspose = 1",
+            "course.toml:3: there is no lab or task"},
+           {"take = ['reduction']\n[points]\nfast_sum = 1\nreduction = 2",
+            "course.toml:4: another line sets"},
+           {"take = ['reduction']\n[points]\nfast_sum = 2.5",
+            "course.toml:3: points must be a whole"},
+           {"", "has no labs yet"}}) {
+    EXPECT_THAT([&] { load(text); },
+                testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr(complaint)));
+  }
+}
+
+TEST_F(CourseFile, ACopyOfWarplabsOwnLabsIsNoCourse) {
+  const fs::path inside = root_.path() / "labs/05_reduction";
+  write_scratch_file(inside / "lab.toml", "");
+  EXPECT_EQ(nearest_course(inside), std::nullopt);
+  write_scratch_file(root_.path() / "labs/11_mine/lab.toml", "");
+  EXPECT_EQ(nearest_course(inside), root_.path());
+}
+
 }  // namespace
 }  // namespace warplab

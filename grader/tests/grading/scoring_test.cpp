@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "grading/skeleton.hpp"
+#include "grading/tier_proposal.hpp"
 #include "harness/random.hpp"
 
 namespace warplab {
@@ -51,8 +52,9 @@ TEST(Scoring, DoubtsAFarBetterTimeThanTheEstimateOnlyWhereItEarnsMore) {
   EXPECT_EQ(doubt(60, 1.2), "");
 }
 
+const Lab kLab{.name = "01_lab", .folder = "/absent/labs/01_lab"};
 const Task kInParts{.points = 20,
-                    .parts = {{"first", 12}, {"edge", 5, {"b"}}, {"large", 3, {"c"}}}};
+                    .parts = {{"first", 12}, {"edge", 5, 0, {"b"}}, {"large", 3, 0, {"c"}}}};
 
 int points_with(const Task& task, std::array<CaseOutcome, 3> outcomes, Topic topic = "crash") {
   const bool parts = !task.parts.empty();
@@ -61,7 +63,7 @@ int points_with(const Task& task, std::array<CaseOutcome, 3> outcomes, Topic top
                                   {"c", parts ? 2U : 0, outcomes[2]}},
                         .failures = {{"b", topic}}};
   int points = 0;
-  for (const PartResult& part : score_parts(task, verdict)) points += part.points;
+  for (const PartResult& part : score_parts({&kLab, &task}, verdict)) points += part.points;
   return points;
 }
 
@@ -75,17 +77,52 @@ TEST(Scoring, LaterPartsCountOnlyWithTheFirst) {
 }
 
 TEST(Scoring, APartCannotListACaseThatDoesNotExist) {
-  EXPECT_THROW(score_parts(kInParts, {.cases = {{"a"}, {"b", 1}}}), std::runtime_error);
+  const TemporaryFolder root;
+  const Lab lab{.name = "01_lab", .folder = root.path() / "labs/01_lab"};
+  const Verdict lacking{.cases = {{"a"}, {"b", 1}}};
+  EXPECT_NO_THROW(score_parts({&lab, &kInParts}, lacking)) << "a student lacks the hidden cases";
+  fs::create_directories(lab.solutions() / lab.name);
+  EXPECT_THROW(score_parts({&lab, &kInParts}, lacking), std::runtime_error);
 }
 
 TEST(Skeleton, IsNotStartedUntilItHasAStatement) {
   const std::string skeleton =
       "int f() {\r\n  // TODO 1: Do this; then\r\n  // that. More.\r\n  return {};\r\n}";
-  const Todo todo = todo_if_not_started(skeleton).value_or(Todo());
+  const Todo todo = todo_if_not_started({}, skeleton).value_or(Todo());
   EXPECT_EQ(todo.line, 2);
   EXPECT_EQ(todo.text, "TODO 1: Do this; then that.");
-  EXPECT_FALSE(todo_if_not_started(skeleton + "\nint g;"));
-  EXPECT_FALSE(todo_if_not_started("int f() {}"));
+  EXPECT_FALSE(todo_if_not_started({}, skeleton + "\nint g;"));
+  EXPECT_FALSE(todo_if_not_started({}, "int f() {}"));
+}
+
+TEST(Skeleton, WithGivenCodeIsNotStartedUntilItChanges) {
+  const std::string skeleton = "constexpr int kTile = 32;\n// TODO 1: Fill the tile.\n";
+  const Task task{.skeleton = skeleton_hash(skeleton)};
+  EXPECT_EQ(todo_if_not_started(task, skeleton).value_or(Todo()).line, 2);
+  EXPECT_TRUE(todo_if_not_started(task,
+                                  "\xef\xbb\xbf"
+                                  "constexpr int kTile = 32;\r\n// TODO 1: Fill the tile.\r\n"));
+  EXPECT_FALSE(todo_if_not_started(task, skeleton + "int more;"));
+}
+
+TEST(TierProposal, PartsVersionsWhereverAGapDoesAndNowhereElse) {
+  Random random(5);
+  for (int round = 0; round < 200; ++round) {
+    std::vector<Timing> timings;
+    for (double seconds = 1000; timings.size() < 5;) {
+      seconds /= random.between(0, 1) == 0 ? 1.1 : 1.35 + 0.01 * random.between(0, 200);
+      timings.push_back({"large", "", "", seconds, 1000, 20});
+    }
+    const Task task{.tiers = propose_tiers(timings, 40)};
+    Timing slower{"large", "", "", 1000, 1000, 20};
+    for (const Timing& timing : timings) {
+      const int gain = score_speed(task, {timing}, "").tier - score_speed(task, {slower}, "").tier;
+      EXPECT_EQ(gain, slower.seconds / timing.seconds >= kSmallestGap ? 1 : 0)
+          << tiers_text(task.tiers);
+      slower = timing;
+    }
+    EXPECT_EQ(task.max_points(), task.tiers.empty() ? 0 : 40);
+  }
 }
 
 }  // namespace

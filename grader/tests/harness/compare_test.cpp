@@ -6,6 +6,8 @@
 #include <bit>
 #include <cmath>
 
+#include "harness/errors.hpp"
+#include "harness/random.hpp"
 #include "harness/statistics.hpp"
 
 namespace warplab {
@@ -18,7 +20,9 @@ std::string complaint(std::size_t n, std::size_t first_bad, float bad) {
   std::vector<float> got(n, bad);
   std::fill_n(got.begin(), first_bad, 1.0F);
   try {
-    expect_observed(observe("sum", got), [](std::size_t) { return Expected(1, 1e-3); });
+    Mismatches found;
+    for (std::size_t i = 0; i < n; ++i) found.look_at(i, got[i], Expected(1, 1e-3));
+    found.expect_none("sum", n);
     return "";
   } catch (const CaseFailure& failure) {
     return failure.topic.text() + ": " + failure.what();
@@ -42,6 +46,21 @@ TEST(Compare, NamesThePattern) {
   EXPECT_THAT(complaint(1000, 500, kUnwritten), HasSubstr("half the output was never written"));
   EXPECT_THAT(complaint(1000, 896, 2), HasSubstr("only the last 104 are wrong: that is n % 128"));
   EXPECT_THAT(complaint(50'000, 1024, kUnwritten), HasSubstr("only the first 1,024 of 50,000"));
+}
+
+TEST(Compare, TellsLargeIntegersAndStructsApart) {
+  struct Pair {
+    short left, right;
+  };
+  const auto fails_with = [](const char* text) {
+    return testing::ThrowsMessage<CaseFailure>(HasSubstr(text));
+  };
+  EXPECT_THAT([] { expect_equal<std::int64_t>("key", {1LL << 60}, {(1LL << 60) + 1}); },
+              fails_with("expected 1152921504606846977, got 1152921504606846976"));
+  EXPECT_THAT([] { expect_equal<Pair>("pairs", {{1, 2}, {3, 4}}, {{1, 2}, {3, 5}}); },
+              fails_with("pairs[1]: expected the bytes 03000500, got the bytes 03000400"));
+  EXPECT_THAT([] { expect_equal<std::uint8_t>("bytes", {0xa5, 0xa5, 0xf5}, {1, 2, 3}); },
+              fails_with("bytes was never written"));
 }
 
 TEST(Patterns, HalvesAddUpExactlyInAnyOrder) {

@@ -21,7 +21,7 @@ class Measuring : public testing::Test {
                    .baseline = [&] { return Steps{baseline}; },
                    .limit = [] { return Limit{"limit", {{lasting(40)}, {lasting(100)}}}; },
                    .refresh = [&] { ++refreshed_; },
-                   .verify = [&](const Activity&) { EXPECT_EQ(++verified_, refreshed_); }};
+                   .verify = [&](Device&, const Activity&) { EXPECT_EQ(++verified_, refreshed_); }};
     });
   }
 

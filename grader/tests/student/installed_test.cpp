@@ -2,11 +2,8 @@
 #include <gmock/gmock.h>
 #include <poll.h>
 
-#include <memory>
-
 #include "support/descriptor.hpp"
-#include "support/process.hpp"
-#include "toolchain/installation.hpp"
+#include "tests/student/installation.hpp"
 
 namespace warplab {
 namespace {
@@ -16,18 +13,6 @@ using testing::Not;
 
 class Installed : public testing::Test {
  protected:
-  static void SetUpTestSuite() {
-    destination = std::make_unique<TemporaryFolder>();
-    const Outcome outcome =
-        run_process({{"meson", "install", "--no-rebuild", "-C",
-                      installation().programs.parent_path(), "--destdir", destination->path()}});
-    ASSERT_TRUE(outcome.succeeded()) << outcome.output << outcome.errors;
-    for (const auto& entry : fs::recursive_directory_iterator(destination->path())) {
-      if (entry.is_symlink() && entry.path().filename() == "warplab") program = entry.path();
-    }
-  }
-  static void TearDownTestSuite() { destination.reset(); }
-
   Installed() { write_scratch_file(task_file_, source_in("labs")); }
 
   static std::string source_in(const char* folder) {
@@ -40,17 +25,10 @@ class Installed : public testing::Test {
     return source.erase(source.find(barrier), barrier.size());
   }
 
-  Command command(std::vector<std::string> arguments) const {
-    arguments.insert(arguments.begin(), program);
-    return {arguments, {{"WARPLAB_CACHE", default_cache_folder()}}, root_};
-  }
-
   Outcome warplab(const std::vector<std::string>& arguments) const {
-    return run_process(command(arguments));
+    return run_process(installed_command(arguments, root_));
   }
 
-  static inline std::unique_ptr<TemporaryFolder> destination;
-  static inline fs::path program;
   const TemporaryFolder folder_;
   const fs::path root_ = folder_.path() / "my course";
   const fs::path task_file_ = root_ / "labs/05_reduction/block_sum.cu";
@@ -73,7 +51,7 @@ TEST_F(Installed, AFailureLeadsToItsHintAndCanBeReset) {
 
 TEST_F(Installed, WatchRechecksASavedTask) {
   Pipe output;
-  const Process watch(command({"watch", "--backend", "emulator"}), {{1, output.writer.get()}});
+  const Process watch(installed_command({"watch", "--backend", "emulator"}, root_), {{1, output.writer.get()}});
   output.writer.close();
   const auto next_screen = [&] {
     std::string text;
@@ -109,11 +87,13 @@ TEST_F(Installed, MistypedArgumentsCostNeitherPointsNorWork) {
 }
 
 TEST_F(Installed, SolutionsAreHiddenFromOtherUsers) {
-  const fs::path home = fs::canonical(program).parent_path().parent_path();
+  const fs::path home = fs::canonical(installed_warplab()).parent_path().parent_path();
   EXPECT_EQ(fs::status(home / "repository/solutions").permissions(), fs::perms::owner_all);
   for (const auto& entry : fs::recursive_directory_iterator(home / "repository/grader")) {
     const bool is_skeleton = entry.path().string().find("/skeletons/") != std::string::npos;
-    EXPECT_TRUE(is_skeleton || entry.path().extension() != ".cu") << entry.path();
+    EXPECT_TRUE(is_skeleton || entry.path().stem() == "calibrate" ||
+                entry.path().extension() != ".cu")
+        << entry.path();
   }
 }
 

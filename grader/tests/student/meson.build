@@ -1,5 +1,5 @@
 test('student',
-  executable('student_test', 'installed_test.cpp', 'workspace_test.cpp',
+  executable('student_test', 'installed_test.cpp', 'own_course_test.cpp', 'workspace_test.cpp',
     dependencies: [student_dep, gmock_dep, gtest_main_dep],
     override_options: cold_unit,
     build_by_default: false,
