@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <stdexcept>
 
 #include "support/text.hpp"
@@ -24,8 +25,8 @@ const Timing* timing_for(const Tier& tier, const std::vector<Timing>& timings) {
 void require_listed_cases(const Lab& lab, const Task& task, const Verdict& verdict) {
   std::error_code unreadable;
   if (!fs::exists(lab.solutions() / lab.name, unreadable)) return;
-  std::vector<std::string> names;
-  for (const CaseResult& one : verdict.cases) names.push_back(one.name);
+  const auto names =
+      verdict.cases | std::views::transform(&CaseResult::name) | std::ranges::to<std::vector>();
   for (const Part& part : task.parts) {
     for (const std::string& name : part.cases) {
       if (std::ranges::contains(names, name)) continue;

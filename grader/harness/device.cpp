@@ -38,6 +38,7 @@ void Device::begin(std::string scenario) {
   is_fresh_ = true;
   stand_ins_.clear();
   on_host_.clear();
+  reread_.clear();
   scrutiny = Scrutiny::kEveryElement;
   scenario_ = std::move(scenario);
   session_.request({Operation::kReleaseAll});
@@ -74,6 +75,7 @@ Address Device::allocate(const char* name, const BufferName& label, std::size_t 
     guarded_.push_back(
         {name, role, start, front_bytes, bytes, label.element_size, std::move(image)});
   }
+  if (placement.reread) reread_.insert(buffer.address);
   if (placement.host) on_host_.insert(buffer.address);
   if (session_.job().emulated)
     session_.request({Operation::kName, buffer.address, bytes}, bytes_of(label));
@@ -105,7 +107,8 @@ std::shared_ptr<const Filling> Device::generate(const Buffer<std::byte>& buffer,
 
 void Device::refill(const GeneratedInput& input) {
   input.filling->seed = random_.bits();
-  if (!input.is_guarded) return fill(input.buffer, *input.filling);
+  if (!input.is_guarded && !(session_.job().emulated && reread_.contains(input.buffer.address)))
+    return fill(input.buffer, *input.filling);
   std::string bytes(input.buffer.size, '\0');
   fill_numbers(bytes.data(), bytes.size(), *input.filling);
   write_bytes(input.buffer.address, bytes);

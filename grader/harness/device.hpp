@@ -33,6 +33,8 @@ enum class Scrutiny : std::uint8_t {
 struct Placement {
   std::size_t shift = 0;  // elements past a 256-byte boundary
   bool host = false;
+  // A large generated input takes memory on the emulator too, and is then far quicker to read.
+  bool reread = false;
 };
 
 class Device {
@@ -185,6 +187,7 @@ class Device {
   bool is_fresh_ = true;
   std::set<Address> stand_ins_;
   std::set<Address> on_host_;
+  std::set<Address> reread_;
   bool in_doubt_ = false;
   Trace trace_;
   std::string printed_;

@@ -51,7 +51,8 @@ TEST_F(Installed, AFailureLeadsToItsHintAndCanBeReset) {
 
 TEST_F(Installed, WatchRechecksASavedTask) {
   Pipe output;
-  const Process watch(installed_command({"watch", "--backend", "emulator"}, root_), {{1, output.writer.get()}});
+  const Process watch(installed_command({"watch", "--backend", "emulator"}, root_),
+                      {{1, output.writer.get()}});
   output.writer.close();
   const auto next_screen = [&] {
     std::string text;

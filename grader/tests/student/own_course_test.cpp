@@ -32,7 +32,10 @@ class OwnCourse : public testing::Test {
 
   static void git(const fs::path& folder, const std::string& commands) {
     const Outcome outcome = run_process(
-        {{"sh", "-ec", "git() { command git -c user.name=x -c user.email=x@example.org \"$@\"; }; " + commands}, {}, folder});
+        {{"sh", "-ec",
+          "git() { command git -c user.name=x -c user.email=x@example.org \"$@\"; }; " + commands},
+         {},
+         folder});
     ASSERT_TRUE(outcome.succeeded()) << outcome.output << outcome.errors;
   }
 
@@ -49,7 +52,8 @@ TEST_F(OwnCourse, IsValidatedAndEachMistakeHasItsLine) {
   write_file(skeleton, "constexpr int kThreads = 256;\n" + read_file(skeleton));
   const fs::path lab_file = course_ / "labs/11_scale/lab.toml";
   write_file(lab_file, replaced(read_file(lab_file), "sizes_0_to_5", "sizes_0_to_6"));
-  EXPECT_THAT(warplab({"validate"}).output, ContainsRegex("lab.toml:9: .*Did you mean sizes_0_to_5"));
+  EXPECT_THAT(warplab({"validate"}).output,
+              ContainsRegex("lab.toml:9: .*Did you mean sizes_0_to_5"));
   EXPECT_THAT(warplab({"handout", published_}).errors, HasSubstr("may hold an answer"));
   write_file(checks_.parent_path() / "more.cpp", "\nint no_type = mistake;\n");
   const Outcome broken = warplab({"validate", "--course", course_}, "/");
@@ -69,15 +73,19 @@ TEST_F(OwnCourse, HiddenCasesCountInGradeAndStayOutOfTheHandout) {
 
   write_file(folder_.path() / "class/first/scale.cu", flawed);
   write_file(folder_.path() / "class/second/scale.cu", read_file(solution_));
-  const std::vector<std::string> grade{"grade", folder_.path() / "class", "--out", folder_.path() / "results"};
+  const std::vector<std::string> grade{"grade", folder_.path() / "class", "--out",
+                                       folder_.path() / "results"};
   EXPECT_THAT(warplab(grade, published_).errors, HasSubstr("is a handout"));
   const Outcome graded = warplab(grade);
-  EXPECT_THAT(read_file(folder_.path() / "results/grades.csv"), ContainsRegex("first,[^\n]*,0,.*second,[^\n]*,60,")) << graded.errors;
+  EXPECT_THAT(read_file(folder_.path() / "results/grades.csv"),
+              ContainsRegex("first,[^\n]*,0,.*second,[^\n]*,60,"))
+      << graded.errors;
   EXPECT_THAT(warplab(grade, "/").errors, HasSubstr("was graded for 11_scale/scale"));
 }
 
 TEST_F(OwnCourse, AStudentPullsANewLabAndAMendedOneAndKeepsTheirWork) {
-  write_file(course_ / "labs/course.toml", "take = ['05_reduction', '04_coalescing']\npoints = { block_sum = 50 }\n");
+  write_file(course_ / "labs/course.toml",
+             "take = ['05_reduction', '04_coalescing']\npoints = { block_sum = 50 }\n");
   ASSERT_EQ(warplab({"handout", published_, "--lab", "scale"}).exit_code, 0);
   git(published_, "git init -q; git add -A; git commit -qm first; git clone -q . ../student");
   const fs::path student = folder_.path() / "student";
@@ -90,7 +98,8 @@ TEST_F(OwnCourse, AStudentPullsANewLabAndAMendedOneAndKeepsTheirWork) {
   write_file(skeleton, replaced(read_file(skeleton), "TODO 1:", "TODO 1: Mended."));
   const Outcome update = warplab({"handout", published_, "--update", "--lab", "5"});
   EXPECT_THAT(update.output, HasSubstr("New labs:\n  05_reduction\nRepl")) << update.errors;
-  EXPECT_THAT(warplab({"handout", published_, "--update", "--lab", "5"}).output, HasSubstr("is up to date"));
+  EXPECT_THAT(warplab({"handout", published_, "--update", "--lab", "5"}).output,
+              HasSubstr("is up to date"));
   git(published_, "git add -A; git commit -qm second");
   git(student, "git pull -q --no-rebase --no-edit");
   EXPECT_EQ(read_file(work), read_file(solution_));
