@@ -41,6 +41,7 @@ if fs.is_dir('solutions')
     test(lab, warplab, suite: 'solutions', args: ['check', lab, '--solutions'], kwargs: lab_test)
   endforeach
   test('validate', warplab, suite: 'solutions', kwargs: lab_test,
-       args: ['validate', '--mutants', '--sample', '4', '--seed', '1'])
+       args: ['validate', labs[-1], '--mutants', '--sample', '2', '--seed', '1'])
+  test('validate_all', warplab, suite: 'long', kwargs: lab_test, args: 'validate')
   add_test_setup('course', is_default: true, exclude_suites: labs + 'long')
 endif

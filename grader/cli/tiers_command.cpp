@@ -80,12 +80,12 @@ int propose(const TiersArguments& arguments) {
       proposed.tiers.empty() ? kUsualSpeedPoints : proposed.max_points() - proposed.points;
   proposed.tiers = propose_tiers(timings, points);
 
-  fmt::print("{:<32} {:>12} {:>9} {:>9} {:>7} {:>9}\n", "", results[0].speed->basis + " µs",
+  fmt::print("{:<42} {:>12} {:>9} {:>9} {:>7} {:>9}\n", "", results[0].speed->basis + " µs",
              "speedup", "of limit", "points", "proposed");
   for (const auto& [file, result] : std::views::zip(files, results)) {
     const std::vector<Timing>& own = result.speed->workloads;
     for (const Timing& timing : own) {
-      fmt::print("{:<32} {:>12.1f} {:>8.2f}× {:>8.0f}% {:>7} {:>9}\n",
+      fmt::print("{:<42} {:>12.1f} {:>8.2f}× {:>8.0f}% {:>7} {:>9}\n",
                  file.filename().string() + (own.size() > 1 ? ", " + timing.name : ""),
                  1e6 * timing.seconds, timing.speedup(), 100 * timing.share(),
                  points_for(score_speed(*chosen[0].task, own, "")),

@@ -71,6 +71,9 @@ endif
 # A lab's checks are compiled when they are first needed, by the compiler of the grader itself.
 checks_compiler = [find_program(cpp.cmd_array()[-1]).full_path(), '-std=c++23', '-O2', '-fPIC',
   '-DFMT_DEPRECATED_HEAVY_CORE', '-idirafter', cuda_include_dir]
+if get_option('werror')
+  checks_compiler += ['-Wall', '-Wextra', '-Werror', '-Wno-missing-field-initializers']
+endif
 foreach library : [dependency('fmt'), gtest_dep]
   checks_compiler += ['-idirafter', library.get_variable('includedir')]
 endforeach

@@ -29,6 +29,11 @@ bool is_largest(const Timing& timing) {
 }
 
 double target_against_peer(const Match& match, const Timing& timing) {
+  if (match.task == "matmul") return timing.description.contains("k = 2,048") ? 0.9 : 0;
+  if (match.task == "histogram") {
+    if (!timing.description.starts_with("268,435,456")) return 0;
+    return timing.description.contains("skewed") ? 1.1 : 1.7;
+  }
   std::string digits = timing.description;
   std::erase(digits, ',');
   if (match.task == "fast_sum" &&
@@ -39,6 +44,7 @@ double target_against_peer(const Match& match, const Timing& timing) {
 
 double target_against_baseline(const Match& match, const Timing& timing) {
   if (match.task == "polynomial") return 3;
+  if (match.task == "convolve") return timing.description.starts_with("8,192") ? 4 : 0;
   return timing.description == "2,000 factors" ? 300 : 0;
 }
 
@@ -65,11 +71,11 @@ CheckRun prepare(const Match& match, const Course& course, const Backend& backen
   // A library is compiled for the card's own architecture, so that it can use all its features.
   std::vector<std::string> flags = match.peer_flags;
   flags.push_back(fmt::format("-gencode=arch=compute_{0},code=sm_{0}", run.cards[0].architecture));
-  const InputFile source{
-      fs::path(task.lab->name) / match.peer_file,
-      read_file(course.root / "grader/benchmarks/solutions/peers" / match.peer_file)};
+  std::vector<InputFile> sources =
+      with_included_files(course.root / "grader/benchmarks/solutions/peers", match.peer_file);
+  for (InputFile& source : sources) source.name.insert(0, task.lab->name + "/");
   run.modules.push_back(
-      compiled(build_module(Compiler({}, default_cache_folder()), task, {source}, flags)));
+      compiled(build_module(Compiler({}, default_cache_folder()), task, sources, flags)));
   return run;
 }
 
@@ -100,15 +106,16 @@ void add_rows(const Match& match, const Verdict& verdict, BenchmarkRows& rows) {
 
 BenchmarkRows solution_rows(const Backend& backend) {
   if (!backend.is_gpu()) return {{.what = "solutions", .skipped = "they need a GPU"}};
-  const std::string libraries = installation().cuda_library_folder;
+  const std::vector<std::string> cublas{
+      "-lcublas", "-Xlinker=-rpath=" + installation().cuda_library_folder.string()};
   const std::vector<Match> matches{{"grid_stride", "thrust::transform", "thrust_add.cu"},
                                    {"polynomial", "thrust::transform", "thrust_polynomial.cu"},
                                    {"arena"},
-                                   {"transpose",
-                                    "cublasSgeam",
-                                    "cublas_transpose.cu",
-                                    {"-lcublas", "-Xlinker=-rpath=" + libraries}},
-                                   {"fast_sum", "cub::DeviceReduce", "cub_sum.cu"}};
+                                   {"transpose", "cublasSgeam", "cublas_transpose.cu", cublas},
+                                   {"fast_sum", "cub::DeviceReduce", "cub_sum.cu"},
+                                   {"matmul", "cublasSgemm", "cublas_matmul.cu", cublas},
+                                   {"convolve"},
+                                   {"histogram", "cub::DeviceHistogram", "cub_histogram.cu"}};
   const Course course = load_course(installation().course_root);
   std::vector<CheckRun> runs(matches.size());
   for_each_in_parallel(matches.size(), usable_cores(),

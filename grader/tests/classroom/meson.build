@@ -13,6 +13,8 @@ classroom_test = executable('classroom_test',
   override_options: cold_unit,
   build_by_default: false,
 )
-test('classroom', classroom_test, suite: 'grader', timeout: 1200,
-  depends: [warplab, guard, worker, checks, emulator_parts],
-)
+foreach suite, filter : filters
+  test('classroom', classroom_test, args: filter, suite: suite, timeout: 1200,
+    depends: [warplab, guard, worker, checks, emulator_parts],
+  )
+endforeach

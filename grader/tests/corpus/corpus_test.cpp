@@ -1,7 +1,7 @@
 // Grades right and wrong submissions as `warplab check` does, on a card if there is one.
 // Each is a test of its own: --gtest_filter='*transpose*' grades only those.
-// Without --all, it takes of the timed right ones only the steps that the handouts teach, some of
-// the blind and the unusual ones, and of the wrong ones the first with each diagnosis.
+// Without --all, it takes of the right ones the steps that the handouts teach, some of the blind
+// and the unusual ones, and of the wrong ones the first with each diagnosis.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -150,7 +150,7 @@ const std::map<std::string, std::vector<std::string>> kSteps{
 
 bool is_always_graded(const Version& version) {
   const auto steps = kSteps.find(version.selection.task->name);
-  return steps == kSteps.end() ||
+  return steps != kSteps.end() &&
          std::count(steps->second.begin(), steps->second.end(), version.file.stem()) > 0;
 }
 
@@ -202,13 +202,15 @@ int main(int argc, char** argv) {
     add_submission("Right", version, read_file(version.file), expect_right);
   }
   for (const Version& version :
-       right_versions(course(), "unusual") | std::views::stride(all ? 1 : 3)) {
+       right_versions(course(), "unusual") | std::views::stride(all ? 1 : 6)) {
     add_submission("Unusual", version, read_file(version.file), expect_right);
   }
   std::set<std::string> diagnoses;
   for (const WrongVersion& version : wrong_versions(course())) {
     const std::string diagnosis = version.finding + version.failure + version.status;
-    if (!diagnoses.insert(diagnosis).second && !all) continue;
+    // Thrust takes nvcc as long as five other files.
+    if (!all && (!version.selection.task->allowed.empty() || !diagnoses.insert(diagnosis).second))
+      continue;
     add_submission("Wrong", version, version.source, expect_wrong);
   }
   add_test("EstimatedTiers", "reward_each_step", expect_each_step_to_pay);

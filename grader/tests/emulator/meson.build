@@ -4,12 +4,8 @@ conformance_test = executable('conformance_test',
   override_options: cold_unit,
   build_by_default: false,
 )
-# Thrust and CUB take nvcc minutes, so they run only when asked for.
-foreach name, filter : {'conformance': '-*thrust:*cub', 'thrust_and_cub': '*thrust:*cub'}
-  test(name, conformance_test,
-    args: '--gtest_filter=' + filter,
+foreach suite, filter : filters
+  test('conformance', conformance_test, args: filter, suite: suite, timeout: 1200,
     depends: [worker, emulator_parts],
-    suite: name == 'conformance' ? 'grader' : 'long',
-    timeout: 1200,
   )
 endforeach

@@ -17,7 +17,10 @@ class StudentLoop : public testing::Test {
         .points = 10,
         .hints = {
             {{}, "gentle"}, {{}, "blunt"}, {Topic("race"), "barrier"}, {Topic("slow"), "wide"}}};
-    workspace_.course = {root_, {{.name = "01_lab", .tasks = {hinted, {.name = "second"}}}}};
+    workspace_.course = {root_,
+                         {{.name = "01_lab",
+                           .folder = root_ / "labs/01_lab",
+                           .tasks = {hinted, {.name = "second"}}}}};
     tasks_ = workspace_.course.select("");
     for (const Selection& task : tasks_) {
       write_scratch_file(workspace_.file_of(task), "// TODO\n");
