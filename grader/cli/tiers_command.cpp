@@ -80,10 +80,10 @@ int propose(const TiersArguments& arguments) {
       proposed.tiers.empty() ? kUsualSpeedPoints : proposed.max_points() - proposed.points;
   proposed.tiers = propose_tiers(timings, points);
 
-  fmt::print("{:<42} {:>12} {:>9} {:>9} {:>7} {:>9}\n", "", results[0].speed->basis + " µs",
+  fmt::print("{:<42} {:>12} {:>9} {:>9} {:>7} {:>9}\n", "", results[0].speed.value().basis + " µs",
              "speedup", "of limit", "points", "proposed");
   for (const auto& [file, result] : std::views::zip(files, results)) {
-    const std::vector<Timing>& own = result.speed->workloads;
+    const std::vector<Timing>& own = result.speed.value().workloads;
     for (const Timing& timing : own) {
       fmt::print("{:<42} {:>12.1f} {:>8.2f}× {:>8.0f}% {:>7} {:>9}\n",
                  file.filename().string() + (own.size() > 1 ? ", " + timing.name : ""),

@@ -85,6 +85,7 @@ std::vector<GradedTask> describe_tasks(const std::vector<Selection>& selections,
   const std::string common = fmt::format("{} {} {} {}", hash_grader(), conditions.seed,
                                          conditions.backend, conditions.toolkit);
   std::vector<GradedTask> tasks;
+  tasks.reserve(selections.size());
   for (const auto& [lab, task] : selections) {
     tasks.push_back(
         {lab->name, task->name, task->title, task->max_points(),
