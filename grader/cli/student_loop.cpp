@@ -42,6 +42,7 @@ TextStyle output_style(const fs::path& work) {
 
 std::string standing_text(const Workspace& workspace, const Selection& task) {
   if (const auto result = workspace.current_result(task)) return verdict_text(*result);
+  if (!fs::exists(workspace.labs() / task.lab->name)) return "taken from Warplab";
   if (!fs::exists(workspace.file_of(task))) return "no file " + task.task->file_name();
   return workspace.is_untouched(task) ? "not started" : "not checked since it changed";
 }
